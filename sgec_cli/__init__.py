@@ -1,0 +1,3 @@
+"""Spoken grammatical error correction."""
+
+__version__ = "0.1.0"

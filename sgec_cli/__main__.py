@@ -1,0 +1,3 @@
+from sgec_cli.cli.main import main
+
+main()

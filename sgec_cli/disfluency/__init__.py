@@ -1,0 +1,1 @@
+"""Fillers, repeats, false starts and sentence ends."""

@@ -1,0 +1,1 @@
+"""Which edits to show a learner, and how to show them."""

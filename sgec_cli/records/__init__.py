@@ -1,0 +1,1 @@
+"""The record that every stage reads and writes, and the driver that moves it."""

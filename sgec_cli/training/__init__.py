@@ -1,0 +1,1 @@
+"""Training and adaptation. Nothing at run time imports this."""
