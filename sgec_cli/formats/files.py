@@ -1,0 +1,117 @@
+"""Finding and reading the files of an import: paths, folders, archives and standard input."""
+
+import gzip
+import lzma
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from sgec_cli.errors import SgecError
+
+# A record as a reader builds it: references may hold lists where `Record` has one text.
+Fields = dict[str, Any]
+
+MAX_FILE_BYTES = 1 << 30
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
+_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error)
+
+
+@dataclass(frozen=True)
+class File:
+    """A whole input file, decompressed. Relative paths inside it start from `folder`."""
+
+    name: str
+    data: bytes
+    folder: Path = Path()
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.name.removesuffix(".gz")).stem
+
+    def text(self, errors: str = "strict") -> str:
+        """The text, with `\\n` for every kind of line end."""
+        try:
+            text = self.data.decode("utf-8-sig", errors)
+        except UnicodeDecodeError as failure:
+            line = self.data.count(b"\n", 0, failure.start) + 1
+            raise self.fault("not UTF-8 text; save the file as UTF-8", line) from None
+        if "\0" in text:
+            raise self.fault("not UTF-8 text; save the file as UTF-8")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def lines(self) -> list[str]:
+        text = self.text()
+        return text.removesuffix("\n").split("\n") if text else []
+
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, stripped, each with its number."""
+        return ((n, line.strip()) for n, line in enumerate(self.lines(), 1) if line.strip())
+
+    def fault(self, message: str, line: int | None = None) -> SgecError:
+        """The error to raise for something wrong in this file."""
+        return SgecError(f"{self.name}{f', line {line}' if line else ''}: {message}")
+
+
+def read_file(path: Path) -> File:
+    """One file, which may be gzipped; `-` is standard input."""
+    if str(path) == "-":
+        return File("standard input", _whole(sys.stdin.buffer, "standard input"))
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+        return File(str(path), _whole(stream, str(path)), path.parent)
+
+
+def read_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[File]:
+    """Each file named, and those with one of `suffixes` in each folder or archive, sorted."""
+    for path in paths:
+        found = False
+        for file in _expand(path, tuple(suffixes)):
+            found = True
+            yield file
+        if not found:
+            raise SgecError(f"{path} holds no {' or '.join(suffixes)} file")
+
+
+def _expand(path: Path, suffixes: tuple[str, ...]) -> Iterator[File]:
+    def wanted(name: str) -> bool:
+        hidden = any(part.startswith(".") for part in PurePath(name).parts)
+        return not hidden and name.lower().removesuffix(".gz").endswith(suffixes)
+
+    try:
+        if path.is_dir():
+            for member in sorted(path.rglob("*")):
+                if member.is_file() and wanted(str(member.relative_to(path))):
+                    yield read_file(member)
+        elif path.name.endswith(_TAR_SUFFIXES):
+            with tarfile.open(path) as tar:
+                # Compressed members can only be read quickly in the order they are stored.
+                files = [
+                    File(f"{path}/{entry.name}", _whole(stream, entry.name), path.parent)
+                    for entry in tar
+                    if entry.isfile() and wanted(entry.name) and (stream := tar.extractfile(entry))
+                ]
+            yield from sorted(files, key=lambda file: file.name)
+        elif path.suffix == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                for name in filter(wanted, sorted(archive.namelist())):
+                    yield File(f"{path}/{name}", _whole(archive.open(name), name), path.parent)
+        else:
+            yield read_file(path)
+    except (tarfile.TarError, zipfile.BadZipFile, RuntimeError, *_DAMAGE) as failure:
+        raise SgecError(f"{path}: cannot read the archive: {failure}") from None
+
+
+def _whole(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
+    chunks = []
+    try:
+        while chunk := stream.read(1 << 20):
+            chunks.append(chunk)
+            if len(chunks) << 20 > MAX_FILE_BYTES:
+                raise SgecError(f"{name} is larger than the limit of 1 GiB; split it")
+    except _DAMAGE as failure:
+        raise SgecError(f"{name}: cannot decompress it: {failure}") from None
+    return b"".join(chunks)
