@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgec_cli.asr.engine import SAMPLE_RATE, Samples
+from sgec_cli.asr.engine import Samples
 from sgec_cli.asr.pauses import FRAME, FRAMES_PER_SECOND, Activity, measure_activity, moving_average
 from sgec_cli.records.record import Word
 
