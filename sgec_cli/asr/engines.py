@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from sgec_cli.asr.engine import Recogniser
 from sgec_cli.asr.settings import DEFAULT_RECOGNISER
 from sgec_cli.errors import SgecError
-from sgec_cli.models.cache import cached, entry_name
+from sgec_cli.models.cache import cached, entry_name, folder_identity
 from sgec_cli.settings import Settings
 
 ENGINES = {
@@ -32,8 +32,19 @@ def engine_for(model: str) -> str:
         return "parakeet"
     if Path(model).exists() or model.startswith((".", "/", "~")):
         raise SgecError(f"the model {model!r} is not a folder; {_SUPPORTED}")
-    entry = cached(entry_name(f"{model}-kind"), "sgec_cli.asr.engines:note_engine", model)
+    entry = cached(entry_name(f"{model}-kind", model), "sgec_cli.asr.engines:note_engine", model)
     return (entry / "engine.txt").read_text()
+
+
+def converted(model: str, engine: str, builder: str) -> Path:
+    """The cache entry that `builder` makes from a hub model, or from a folder as it is now."""
+    files = folder_identity(Path(model)) if Path(model).is_dir() else []
+    return cached(entry_name(model, engine, model, files), builder, model)
+
+
+def refuse_language_model(settings: Settings, engine: str) -> None:
+    if settings.transcribe.lm or settings.transcribe.lm_scale is not None:
+        raise SgecError(f"--lm and --lm-scale do not apply to {engine}")
 
 
 def note_engine(entry: Path, model: str) -> None:
