@@ -1,5 +1,6 @@
 """The `sgec` command. A command's module is imported only when it is used."""
 
+import gc
 import importlib
 import os
 import sys
@@ -9,6 +10,7 @@ import click
 
 from sgec_cli import __version__
 from sgec_cli.errors import SgecError
+from sgec_cli.records.pipes import mark_finished, mark_unfinished
 
 # Each lives in sgec_cli/cli/<name>.py as `command`; `import` is a keyword, hence `import_.py`.
 COMMANDS = {
@@ -26,6 +28,15 @@ COMMANDS = {
     "stats": "Count the sentences, words and disfluencies of a corpus.",
     "schema": "Print the JSON Schema of the record.",
     "models": "Fetch, list, check and remove cached models.",
+}
+
+# The stages of a pipe share the cores, so no idle thread may spin, and the libraries whose work is
+# small get no thread pool. Read when numpy and the runtimes are imported.
+QUIET_THREADS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_WAIT_POLICY": "PASSIVE",
+    "KMP_BLOCKTIME": "0",
+    "TOKENIZERS_PARALLELISM": "false",
 }
 
 
@@ -64,6 +75,8 @@ class LazyGroup(click.Group):
             raise click.exceptions.Exit(130) from None
         except (SgecError, OSError) as failure:
             raise Failure(str(failure)) from None
+        except MemoryError:
+            raise Failure("there is not enough memory") from None
 
 
 @click.group(
@@ -85,17 +98,28 @@ def sgec() -> None:
 
 
 def main() -> None:
+    marked = mark_unfinished()
+    if sys.argv[1:2] != ["train"]:
+        for name, value in QUIET_THREADS.items():
+            os.environ.setdefault(name, value)
+    # Imports and records make many objects and few cycles; looking for those wastes time.
+    gc.set_threshold(100_000)
     status = 0
     try:
         sgec.main(prog_name="sgec")
     except SystemExit as stop:
         status = int(stop.code or 0)
+    except KeyboardInterrupt:
+        status = 130
     try:
         sys.stdout.flush()
     except BrokenPipeError:
         pass
     except OSError as failure:
-        click.echo(f"Error: cannot write the output: {failure}", err=True)
+        if status != 2:
+            click.echo(f"Error: cannot write to standard output: {failure.strerror}", err=True)
         status = 2
+    if marked and status <= 1:
+        mark_finished()
     # Reader threads may still be blocked on input, and unloading models only wastes time.
     os._exit(status)
