@@ -41,10 +41,13 @@ RECORDINGS = [
         "i read many books and i want to be a teacher",
     ),
 ]
+# For trying what happens to another language.
+SPANISH = "Ayer fui al parque con mi hermana, porque tiene dos perros y les gusta mucho correr."
 
 
 def main() -> None:
     folder = Path(__file__).parent
+    write_audio(folder / "spanish.mp3", Synthesiser(language="es").speak(SPANISH, snr=45))
     with (folder / "references.jsonl").open("w") as references:
         for name, voice, text, tags, corrected in RECORDINGS:
             path = folder / name

@@ -20,8 +20,9 @@ MAX_HOURS = 8
 _BLOCK_SECONDS = 10
 # Decoders need a run-up after a seek before their output is right.
 _SEEK_MARGIN_SECONDS = 2.0
-# A jump in the timestamps within this range is lost sound; a longer one is a reset clock.
-_GAP_SECONDS = (0.1, 600.0)
+# A jump in the timestamps between these is lost sound; a longer one is a reset clock.
+_JITTER_SECONDS = 0.1
+_LONGEST_GAP_SECONDS = 600.0
 # These hold no sound themselves: they name other files or network streams.
 _INDIRECT_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
 # FFmpeg may guess the length of these from their first frames' bit rate.
@@ -95,15 +96,16 @@ class Recording:
         sought = self._seek(container, origin)
         converter = _Converter()
         expected = origin
-        for frame in self._frames(container):
+        for index, frame in enumerate(self._frames(container)):
             time = expected if frame.pts is None else frame.time
-            if sought:
-                converter.time, sought = time - origin, False
-            elif _GAP_SECONDS[0] < time - expected < _GAP_SECONDS[1]:
+            jitter = _JITTER_SECONDS if index else _JITTER_SECONDS / 10
+            if sought and not index:
+                converter.time = time - origin
+            elif jitter < time - expected < _LONGEST_GAP_SECONDS:
                 yield from converter.add_silence(time - expected)
             expected = time + frame.samples / frame.sample_rate
             yield from converter.add(frame)
-            if expected - origin > self.end + _GAP_SECONDS[0] and converter.reaches(self.end):
+            if expected - origin > self.end + _JITTER_SECONDS and converter.reaches(self.end):
                 break
         yield from converter.flush()
 

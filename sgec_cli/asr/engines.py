@@ -20,7 +20,16 @@ _SUPPORTED = "--model takes a Parakeet, Whisper or wav2vec2-style CTC model, or 
 
 
 def load_recogniser(settings: Settings) -> Recogniser:
-    recogniser: Recogniser = resolve_name(ENGINES[engine_for(settings.transcribe.model)])(settings)
+    model = settings.transcribe.model
+    try:
+        recogniser: Recogniser = resolve_name(ENGINES[engine_for(model)])(settings)
+    except SgecError:
+        raise
+    except Exception as failure:  # each runtime has its own way of refusing a damaged file
+        raise SgecError(
+            f"cannot load the model {model!r}: {failure}. "
+            "If the cache is damaged, `sgec models fetch` with the same options repairs it."
+        ) from None
     return recogniser
 
 

@@ -10,7 +10,8 @@ from sgec_cli.asr.engine import SAMPLE_RATE, Recognition
 from sgec_cli.asr.engines import load_recogniser
 from sgec_cli.asr.verbatim import verbatim_words
 from sgec_cli.errors import RecordError
-from sgec_cli.records.driver import problem, ready_batches
+from sgec_cli.records.batching import ready_batches
+from sgec_cli.records.driver import problem
 from sgec_cli.records.record import Record, Word
 from sgec_cli.settings import Settings
 

@@ -39,15 +39,12 @@ class WhisperRecogniser:
         if not (folder / "tokenizer.json").is_file():
             raise SgecError(f"the Whisper model {self._name} has no tokenizer.json")
         self._library = import_without_torch("faster_whisper")
-        try:
-            whisper = self._library.WhisperModel(
-                str(folder),
-                device=settings.device,
-                compute_type="int8" if settings.device == "cpu" else "auto",
-                cpu_threads=settings.cores,
-            )
-        except (RuntimeError, ValueError) as failure:
-            raise SgecError(f"cannot load {self._name} on {settings.device}: {failure}") from None
+        whisper = self._library.WhisperModel(
+            str(folder),
+            device=settings.device,
+            compute_type="int8" if settings.device == "cpu" else "auto",
+            cpu_threads=settings.cores,
+        )
         self._whisper = whisper
         self._model = whisper.model
         self._tokenizer = self._library.tokenizer.Tokenizer(

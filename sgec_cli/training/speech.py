@@ -20,9 +20,14 @@ _EDGE_SECONDS = 0.2
 
 
 class Synthesiser:
-    """One voice. The same seed and the same texts, in the same order, give the same speech."""
+    """One voice. The same seed and the same texts, in the same order, give the same speech.
 
-    def __init__(self, voice: str = VOICES[0], threads: int = 1, seed: int = 0) -> None:
+    `language` is an eSpeak code such as "es", for reading another language in that voice.
+    """
+
+    def __init__(
+        self, voice: str = VOICES[0], threads: int = 1, seed: int = 0, language: str | None = None
+    ) -> None:
         import onnxruntime
 
         try:
@@ -37,6 +42,7 @@ class Synthesiser:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         config = piper.PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+        config.espeak_voice = language or config.espeak_voice
         self._voice = piper.PiperVoice(onnxruntime.InferenceSession(model, options), config)
         self._random = np.random.default_rng(seed)
 
