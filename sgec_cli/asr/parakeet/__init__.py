@@ -1,0 +1,1 @@
+"""NVIDIA's Parakeet recognisers, TDT and CTC."""
