@@ -38,6 +38,7 @@ QUIET_THREADS = {
     "KMP_BLOCKTIME": "0",
     "TOKENIZERS_PARALLELISM": "false",
 }
+INTERRUPTED = 130
 
 
 class Failure(click.ClickException):
@@ -72,7 +73,7 @@ class LazyGroup(click.Group):
         except BrokenPipeError:
             raise click.exceptions.Exit(0) from None
         except KeyboardInterrupt:
-            raise click.exceptions.Exit(130) from None
+            raise click.exceptions.Exit(INTERRUPTED) from None
         except (SgecError, OSError) as failure:
             raise Failure(str(failure)) from None
         except MemoryError:
@@ -104,22 +105,32 @@ def main() -> None:
             os.environ.setdefault(name, value)
     # Imports and records make many objects and few cycles; looking for those wastes time.
     gc.set_threshold(100_000)
+    status = _run()
+    if marked and status <= 1:
+        mark_finished()
+    # Reader threads may still be blocked on input, and unloading models only wastes time.
+    os._exit(status)
+
+
+def _run() -> int:
     status = 0
     try:
-        sgec.main(prog_name="sgec")
-    except SystemExit as stop:
-        status = int(stop.code or 0)
+        try:
+            sgec.main(prog_name="sgec")
+        except SystemExit as stop:
+            status = int(stop.code or 0)
+        if status != INTERRUPTED:
+            sys.stdout.flush()
     except KeyboardInterrupt:
-        status = 130
-    try:
-        sys.stdout.flush()
+        return INTERRUPTED
     except BrokenPipeError:
         pass
     except OSError as failure:
         if status != 2:
             click.echo(f"Error: cannot write to standard output: {failure.strerror}", err=True)
-        status = 2
-    if marked and status <= 1:
-        mark_finished()
-    # Reader threads may still be blocked on input, and unloading models only wastes time.
-    os._exit(status)
+        return 2
+    except Exception:
+        # A bug. Python's own status for it would claim that all other records are complete.
+        sys.excepthook(*sys.exc_info())
+        return 2
+    return status

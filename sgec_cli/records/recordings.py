@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sgec_cli.errors import SgecError
+from sgec_cli.errors import RecordError, SgecError
 from sgec_cli.records.jsonl import to_record
-from sgec_cli.records.parsing import Entry
+from sgec_cli.records.parsing import Entry, without_surrogates
 from sgec_cli.records.record import Record
 
 _AUDIO = (
@@ -28,7 +28,14 @@ def recording_records(paths: Iterable[str]) -> list[Record]:
         else:
             raise SgecError(f"there is no audio or video file in the folder {path}")
     here = Path.cwd()
-    return [to_record(Entry(n, {"audio": file}), here) for n, file in enumerate(files, 1)]
+    return [to_record(_entry(number, file), here) for number, file in enumerate(files, 1)]
+
+
+def _entry(number: int, file: str) -> Entry:
+    if (readable := without_surrogates(file)) == file:
+        return Entry(number, {"audio": file})
+    failure = RecordError("invalid_encoding", "the file's name is not UTF-8; rename it")
+    return Entry(number, {"audio": readable}, failure)
 
 
 def _media_files(folder: str, above: tuple[Path, ...]) -> Iterator[str]:
