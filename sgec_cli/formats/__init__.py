@@ -1,1 +1,1 @@
-"""Other tools' file formats."""
+"""Other tools' files, one module per format: `read` gives records and `write` gives text."""

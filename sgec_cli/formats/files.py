@@ -2,7 +2,8 @@
 
 import gzip
 import lzma
-import sys
+import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -12,12 +13,18 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from sgec_cli.errors import SgecError
+from sgec_cli.records.jsonl import open_input, to_record
+from sgec_cli.records.parsing import Entry
+from sgec_cli.records.pipes import is_unfinished
 
 # A record as a reader builds it: references may hold lists where `Record` has one text.
 Fields = dict[str, Any]
 
 MAX_FILE_BYTES = 1 << 30
+STANDARD_INPUT = "standard input"
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
+_TIME = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,4}):)?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?(?: ?s)?")
+MAX_SECONDS = 1e7
 _DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error)
 
 
@@ -32,6 +39,10 @@ class File:
     @property
     def stem(self) -> str:
         return PurePath(self.name.removesuffix(".gz")).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name.removesuffix(".gz")).suffix.lower()
 
     def text(self, errors: str = "strict") -> str:
         """The text, with `\\n` for every kind of line end."""
@@ -52,17 +63,57 @@ class File:
         """The lines that are not blank, stripped, each with its number."""
         return ((n, line.strip()) for n, line in enumerate(self.lines(), 1) if line.strip())
 
+    def seconds(self, written: str, line: int) -> float:
+        """A time such as `62.5`, `62,5` or `1:02.5`."""
+        match = _TIME.fullmatch(written.replace(",", "."))
+        if match:
+            hours, minutes = (int(part or 0) for part in match.groups()[:2])
+            total = hours * 3600 + minutes * 60 + float(match[3] + (match[4] or ""))
+        if not match or total > MAX_SECONDS:
+            raise self.fault(f"{written!r} is not a time in seconds", line)
+        return round(total, 6)
+
+    def check_stretch(self, start: float, end: float | None, line: int | None) -> None:
+        if start < 0 or (end is not None and not start <= end <= MAX_SECONDS):
+            raise self.fault(f"{start} to {end} seconds is not a stretch of a recording", line)
+
+    def audio_path(self, written: str, line: int | None, search_above: bool = False) -> str:
+        """A recording's absolute path.
+
+        Toolkits write paths from their recipe's folder, which `search_above` looks for in the
+        working directory and in the folders that hold this file.
+        """
+        if re.match(r"\w{2,}://", written) or "\0" in written:
+            raise self.fault(f"{written!r} is not a local file; download it first", line)
+        folder = self.folder.absolute()
+        places = [Path.cwd(), folder, *folder.parents] if search_above else []
+        found = next((p for p in places if os.path.isfile(p / written)), folder)  # noqa: PTH113
+        return str(found / written)
+
     def fault(self, message: str, line: int | None = None) -> SgecError:
         """The error to raise for something wrong in this file."""
         return SgecError(f"{self.name}{f', line {line}' if line else ''}: {message}")
 
 
+def some(names: Iterable[str]) -> str:
+    """The first few names, for a message."""
+    names = list(names)
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+
+
+def default_id(record: Fields, number: int) -> str:
+    """The id that the stages would give a record with none."""
+    return to_record(Entry(number, record))["id"]
+
+
 def read_file(path: Path) -> File:
     """One file, which may be gzipped; `-` is standard input."""
-    if str(path) == "-":
-        return File("standard input", _whole(sys.stdin.buffer, "standard input"))
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-        return File(str(path), _whole(stream, str(path)), path.parent)
+    name = STANDARD_INPUT if str(path) == "-" else str(path)
+    with open_input(path) as stream:
+        data = _whole(gzip.open(stream) if path.suffix == ".gz" else stream, name)  # noqa: SIM115
+        if is_unfinished(stream):
+            raise SgecError("an earlier command of the pipe failed, so the input is incomplete")
+    return File(name, data, path.parent)
 
 
 def read_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[File]:

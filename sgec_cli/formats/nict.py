@@ -6,9 +6,10 @@ covers the inner ones. So tags are tracked as they open and close, and no tree i
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from sgec_cli.errors import SgecError
 from sgec_cli.formats.files import Fields, File
 
 MIN_FLUENT_WORDS = 3
@@ -47,6 +48,20 @@ class Sentence:
         if len(self.words) > len(self.tags):
             self.tags.append(tag)
             self.has_fluent_word |= tag == "O"
+
+
+def read_corpus(
+    files: Iterable[File], all_sentences: bool = False, context: bool = False
+) -> Iterator[Fields]:
+    """The whole corpus, which holds its error-tagged interviews a second time without the tags."""
+    # The download also holds a manual, and a folder of interviews with native speakers.
+    interviews = [f for f in files if b"<interview" in f.data and "/Native/" not in f.name]
+    tagged = {file.stem.removeprefix("E_") for file in interviews if file.stem.startswith("E_")}
+    if not interviews:
+        raise SgecError("found no NICT JLE interview: no file has an <interview> tag")
+    for file in interviews:
+        if file.stem not in tagged:
+            yield from read(file, all_sentences, context)
 
 
 def read(file: File, all_sentences: bool = False, context: bool = False) -> Iterator[Fields]:
