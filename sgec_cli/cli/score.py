@@ -163,6 +163,8 @@ def _print_notes(scores: "Scores") -> None:
     notes = [f"{name}: {note}" for name, tally in scores.tallies.items() for note in tally.notes]
     reasons: dict[str, list[str]] = {}
     for name, reason in scores.left_out.items():
+        if name == "hoo":
+            continue  # few references are in HOO's form, so its absence is no news
         reasons.setdefault(reason, []).append(name)
     left_out = [f"Left out {', '.join(names)}: {reason}." for reason, names in reasons.items()]
     for note in (*scores.notes, *notes, *left_out):

@@ -8,7 +8,7 @@ from typing import Literal
 from sgec_cli.errors import SgecError
 from sgec_cli.metrics import gold
 from sgec_cli.metrics.pairs import Fields, Pair, listed, require, source_field
-from sgec_cli.metrics.tokens import spacing, split_like
+from sgec_cli.metrics.tokens import attached_words, spacing, split_like, splits
 from sgec_cli.records.normalise import speech_normalise, spoken_forms
 
 SOURCE = "source text (`fluent`, `transcript` or `text`)"
@@ -32,12 +32,14 @@ class Corrections:
     references: list[list[str]]
     output_sources: list[str | None]
     outputs: list[str]
+    split: str = "no"  # which side was typed, and had to be split like the other
 
 
 class Corpus:
     def __init__(self, pairs: list[Pair], options: Options) -> None:
         self.pairs = pairs
         self.options = options
+        self.notes: list[str] = []
         self.speech = [
             options.normalize == "speech" if options.normalize else _is_speech(pair)
             for pair in pairs
@@ -69,44 +71,60 @@ class Corpus:
 
     @cached_property
     def corrections(self) -> Corrections:
-        texts = Corrections(*(list(side) for side in zip(*self._as_written, strict=True)))
+        texts = Corrections([], [], [], [])
+        reference_spacing, output_spacing = self._spacings
+        splitting = self.options.tokenize != "never"
+        typed = output_spacing < 0 or self.options.tokenize == "always"
         for i, (source, references, output_source, output) in enumerate(self._as_written):
-            known = [source or "", *references]
-            if self.split_side == "output":
-                output = split_like(output, known)
-                output_source = output_source and split_like(output_source, known[:1])
-            elif self.split_side == "reference":
+            differ = source and output_source and source.split() != output_source.split()
+            seen = splits(output_source or "", source or "") if differ and self.tokenised else None
+            if splitting and (seen or (reference_spacing > 0 and typed)):
+                texts.split = "output"
+                output = split_like(output, [source or "", *references], seen)
+                if output_source:
+                    output_source = source if seen else split_like(output_source, [source or ""])
+            elif splitting and output_spacing > 0 > reference_spacing:
+                texts.split = "reference"
+                seen = splits(source, output_source) if source and output_source else None
                 known = [output_source or "", output]
-                references = [split_like(text, known) for text in references]
-                source = source and split_like(source, known)
-            texts.sources[i] = source and self.normalised(i, source)
-            texts.references[i] = [self.normalised(i, text) for text in references]
-            texts.output_sources[i] = output_source and self.normalised(i, output_source)
-            texts.outputs[i] = self.normalised(i, output)
+                references = [split_like(text, known, seen) for text in references]
+                source = output_source if seen else source and split_like(source, known)
+            texts.sources.append(source and self.normalised(i, source))
+            texts.references.append([self.normalised(i, text) for text in references])
+            texts.output_sources.append(output_source and self.normalised(i, output_source))
+            texts.outputs.append(self.normalised(i, output))
+        if splitting and reference_spacing > 0 and not typed:
+            self._note_typed_words(texts)
         return texts
 
     @cached_property
     def tokenised(self) -> bool:
         """Whether the words of `corrections` are tokens already, which spaCy must leave alone."""
-        declared = any("tokens" in pair.reference for pair in self.pairs)
+        declared = any(gold.given_tokens(pair, "reference") for pair in self.pairs)
         return declared or self.options.tokenize == "never" or max(self._spacings) > 0
 
-    @cached_property
-    def split_side(self) -> str | None:
-        """The side that is typed text, if the other one is tokenised."""
-        reference, output = self._spacings
-        if self.options.tokenize == "never":
-            return None
-        if reference > 0 and (output < 0 or self.options.tokenize == "always"):
-            return "output"
-        return "reference" if output > 0 > reference else None
+    def _note_typed_words(self, texts: Corrections) -> None:
+        """A mostly tokenised output is scored as it stands, to give the official numbers."""
+        ids = [
+            pair.id
+            for pair, source, references, output in zip(
+                self.pairs, texts.sources, texts.references, texts.outputs, strict=True
+            )
+            if (words := attached_words(output))
+            and words.difference(" ".join([source or "", *references]).split())
+        ]
+        if ids:
+            self.notes.append(
+                f"The reference is tokenised, but some words of the output are not, in "
+                f"{listed(ids)}. They count as wrong; --tokenize always splits them."
+            )
 
     def settings(self, field: str) -> dict[str, object]:
         """What a signature says about the texts of one field."""
         kinds = {"speech" if speech else "none" for speech in self.speech}
         settings: dict[str, object] = {"normalize": kinds.pop() if len(kinds) == 1 else "mixed"}
         if field == "corrected":
-            settings["split"] = self.split_side or "no"
+            settings["split"] = self.corrections.split
             numbers = {len(references) for references in self.corrections.references}
             settings["refs"] = numbers.pop() if len(numbers) == 1 else "var"
         return settings
@@ -159,7 +177,9 @@ def text_of(pair: Pair, side: str, field: str, record: Fields | None = None) -> 
 
 def source_of(pair: Pair, side: str) -> str | None:
     """The text that a side's corrections start from."""
-    return gold.tokenised_source(pair, side) or written_source(pair, side)
+    written = written_source(pair, side)
+    tokens = gold.given_tokens(pair, side) if side == "reference" or written is None else None
+    return written if tokens is None else " ".join(tokens)
 
 
 def written_source(pair: Pair, side: str) -> str | None:
@@ -173,11 +193,18 @@ def written_source(pair: Pair, side: str) -> str | None:
 def _corrected(pair: Pair, side: str) -> list[str]:
     record = getattr(pair, side)
     value = record.get("corrected")
-    if value is None and record.get("edits") is not None:
+    if record.get("edits") is not None:
         source = written_source(pair, side)
-        if source is None and "tokens" not in record:
-            return []
-        return gold.corrected_texts(pair, side, source or "")
+        tokens = gold.given_tokens(pair, side)
+        # Beside a typed source, `corrected` is typed too, and so is not what the tokens become.
+        if value is None or (
+            side == "reference" and tokens and source and tokens != source.split()
+        ):
+            return (
+                []
+                if source is None and not tokens
+                else gold.corrected_texts(pair, side, source or "")
+            )
     texts = [] if value is None else value if isinstance(value, list) else [value]
     if not all(isinstance(text, str) for text in texts):
         raise SgecError(f"the {side}'s `corrected` is not text in {listed([pair.id])}")

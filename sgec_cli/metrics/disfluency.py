@@ -27,8 +27,9 @@ def disfluency(corpus: Corpus) -> Tally:
             differing.append(pair.id)
     if differing:
         raise NotApplicable(
-            f"the tags are about different transcripts in {listed(differing)}; "
-            "--metric wer-fluent compares what is left of them"
+            "the tags are about different transcripts",
+            differing,
+            "; --metric wer-fluent compares what is left of them",
         )
     rows = [
         (*count_outcomes(o for o in found if o.type != "F"), *count_outcomes(found))
@@ -81,4 +82,4 @@ def _spoken(pair: Pair, side: str) -> str:
         for field in ("transcript", "text"):
             if (text := text_of(pair, holder, field)) is not None:
                 return text
-    raise NotApplicable(f"the reference has `tags` but no `transcript` in {listed([pair.id])}")
+    raise NotApplicable("the reference has `tags` but no `transcript`", [pair.id])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from sgec_cli.errors import SgecError
-from sgec_cli.metrics.pairs import NotApplicable, Pair, listed
+from sgec_cli.metrics.pairs import NotApplicable, Pair, listed, stages_of
 from sgec_cli.metrics.tally import Kind, Outcome
 from sgec_cli.records.reference import GoldEdit, accepted, gold_edits
 
@@ -47,31 +47,26 @@ def given_edits(pair: Pair, side: str) -> list[list[GoldEdit]]:
 
 
 def given_tokens(pair: Pair, side: str) -> list[str] | None:
-    try:
-        return msgspec.convert(getattr(pair, side).get("tokens"), list[str] | None)
-    except msgspec.ValidationError:
-        if "edits" not in getattr(pair, side):
-            return None  # some other tool's field of the same name
-        raise SgecError(f"the {side}'s `tokens` are not strings in {listed([pair.id])}") from None
-
-
-def tokenised_source(pair: Pair, side: str) -> str | None:
+    """The tokens that a side's edits count, if they aren't the words of its text."""
     record = getattr(pair, side)
     # A stage passes a reference's `tokens` through, but its own edits count words.
-    if "tokens" not in record or (side == "output" and "stages" in record):
+    if "tokens" not in record or "edits" not in record or "correct" in stages_of(record):
         return None
-    return " ".join(given_tokens(pair, side) or ())
+    try:
+        return msgspec.convert(record["tokens"], list[str] | None)
+    except msgspec.ValidationError:
+        raise SgecError(f"the {side}'s `tokens` are not strings in {listed([pair.id])}") from None
 
 
 def token_spans(pair: Pair, side: str, source: str) -> tuple[list[str], list[list[Span]]]:
     """The tokens that a side's edits count, and each annotator's edits."""
-    tokens = given_tokens(pair, side) if tokenised_source(pair, side) else None
-    tokens = tokens or source.split()
+    tokens = given_tokens(pair, side) or source.split()
     annotators = given_edits(pair, side)
     if not all("start" in edit and "end" in edit for edits in annotators for edit in edits):
         raise NotApplicable(
-            f"the {side}'s edits have no `start` and `end` in {listed([pair.id])}; "
-            "--metric hoo scores character spans"
+            f"the {side}'s edits have no `start` and `end`",
+            [pair.id],
+            "; --metric hoo scores character spans",
         )
     return tokens, [
         [_checked(pair, side, edit, edit["start"], edit["end"], tokens) for edit in edits]
@@ -82,9 +77,7 @@ def token_spans(pair: Pair, side: str, source: str) -> tuple[list[str], list[lis
 def character_spans(pair: Pair, side: str, source: str) -> list[list[Span]]:
     annotators = given_edits(pair, side)
     if not all("char_start" in e and "char_end" in e for edits in annotators for e in edits):
-        raise NotApplicable(
-            f"the {side}'s edits have no `char_start` and `char_end` in {listed([pair.id])}"
-        )
+        raise NotApplicable(f"the {side}'s edits have no `char_start` and `char_end`", [pair.id])
     return [
         [_checked(pair, side, e, e["char_start"], e["char_end"], source) for e in edits]
         for edits in annotators
@@ -94,7 +87,7 @@ def character_spans(pair: Pair, side: str, source: str) -> list[list[Span]]:
 def _checked(
     pair: Pair, side: str, edit: GoldEdit, start: int, end: int, source: Sequence[str]
 ) -> Span:
-    where = f"the {side}'s edit {start} to {end} in {listed([pair.id])}"
+    where = f"the {side}'s edit {start} to {end} in id {pair.id!r}"
     if not start <= end <= len(source):
         raise SgecError(f"{where} lies outside its text, which ends at {len(source)}")
     found = _covered(source, start, end)

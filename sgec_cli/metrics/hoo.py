@@ -9,7 +9,7 @@ from sgec_cli.formats.hoo import character_edits
 from sgec_cli.metrics.corpus import SOURCE, Corpus, fold, written_source
 from sgec_cli.metrics.extraction import extract
 from sgec_cli.metrics.gold import UNTYPED, Span, applied, character_spans, given_edits, token_spans
-from sgec_cli.metrics.pairs import NotApplicable, Pair, listed, require
+from sgec_cli.metrics.pairs import NotApplicable, Pair, require
 from sgec_cli.metrics.tally import Counts, Figures, Outcome, Tally, f_measure, percent
 from sgec_cli.records.reference import GoldEdit
 
@@ -34,15 +34,12 @@ def hoo(corpus: Corpus) -> Tally:
         if not pair.failed and (own := written_source(pair, "output")) not in (None, text)
         if len(own or "") != len(text) or fold(own or "") != fold(text)
     ]:
-        raise NotApplicable(
-            f"character offsets count different source texts in {listed(differing)}"
-        )
+        raise NotApplicable("character offsets count different source texts", differing)
+    annotated = [character_spans(p, "reference", t) for p, t in zip(pairs, texts, strict=True)]
+    systems = _system_edits(pairs, texts)
+    golds = list(map(_best_annotator, annotated, systems))
     rows, outcomes = [], []
-    for pair, text in zip(pairs, texts, strict=True):
-        annotators = character_spans(pair, "reference", text)
-        system = _system_edits(pair, text)
-        gold = max(annotators, key=lambda edits: _count(edits, system)[2:5])
-        system = _typed(system, gold, text)
+    for text, gold, system in zip(texts, golds, _typed(systems, golds, texts), strict=True):
         row = _count(gold, system)
         for types in _CATEGORIES.values():
             row += _count(
@@ -55,26 +52,41 @@ def hoo(corpus: Corpus) -> Tally:
     return Tally(columns, rows, _figures, settings, outcomes=outcomes, headline_columns=3)
 
 
-def _system_edits(pair: Pair, text: str) -> list[Span]:
+def _best_annotator(annotators: list[list[Span]], system: list[Span]) -> list[Span]:
+    return max(annotators, key=lambda gold: (*_count(gold, system)[2:5], -len(gold)))
+
+
+def _system_edits(pairs: list[Pair], texts: list[str]) -> list[list[Span]]:
     """The output's `edits` as HOO spans, or ERRANT's if they are not what made `corrected`."""
+    own = list(map(_own_edits, pairs, texts))
+    corrected = [pair.output.get("corrected") for pair in pairs]
+    usable = [
+        edits is not None or isinstance(c, str) for edits, c in zip(own, corrected, strict=True)
+    ]
+    require(pairs, usable, "output", "`edits` or single `corrected`")
+    changes = {n: (texts[n], str(corrected[n])) for n, edits in enumerate(own) if edits is None}
+    found = extract(changes.values(), "words")
+    for n, change in changes.items():
+        edits: list[GoldEdit] = [
+            {"start": edit.start, "end": edit.end, "correction": edit.correction, "type": edit.type}
+            for edit in found[change]
+        ]
+        own[n] = _in_characters(pairs[n], texts[n], edits)
+    return [edits or [] for edits in own]
+
+
+def _own_edits(pair: Pair, text: str) -> list[Span] | None:
     if pair.failed:
         return []
-    corrected = pair.output.get("corrected")
-    if pair.output.get("edits") is not None:
-        given, *others = given_edits(pair, "output")
-        if all("start" in edit and "end" in edit for edit in given):
-            token_spans(pair, "output", text)  # checks them against the text
-        edits = _in_characters(pair, text, given)
-        result = "".join(applied(text, [edit for edit in edits if not edit.optional]))
-        if corrected is None or (not others and _visible(result) == _visible(str(corrected))):
-            return edits
-    require([pair], [isinstance(corrected, str)], "output", "`edits` or single `corrected`")
-    texts = (text, str(corrected))
-    found: list[GoldEdit] = [
-        {"start": edit.start, "end": edit.end, "correction": edit.correction, "type": edit.type}
-        for edit in extract([texts], "words")[texts]
-    ]
-    return _in_characters(pair, text, found)
+    if pair.output.get("edits") is None:
+        return None
+    given, *others = given_edits(pair, "output")
+    if all("start" in edit and "end" in edit for edit in given):
+        token_spans(pair, "output", text)  # checks them against the text
+    edits = _in_characters(pair, text, given)
+    result = "".join(applied(text, [edit for edit in edits if not edit.optional]))
+    explained = _visible(result) == _visible(str(pair.output.get("corrected", result)))
+    return edits if explained and not others else None
 
 
 def _in_characters(pair: Pair, text: str, edits: list[GoldEdit]) -> list[Span]:
@@ -87,20 +99,24 @@ def _visible(text: str) -> str:
     return "".join(text.split())
 
 
-def _typed(system: list[Span], gold: list[Span], text: str) -> list[Span]:
+def _typed(
+    systems: list[list[Span]], golds: list[list[Span]], texts: list[str]
+) -> list[list[Span]]:
     """An edit with no type takes that of the gold edit it meets, else ERRANT's for its words."""
-    types = {n: gold[g].type for g, n in _lenient(gold, system)}
-    changes = {
-        n: (text[edit.start : edit.end], edit.correction)
-        for n, edit in enumerate(system)
-        if edit.type == UNTYPED and n not in types
-    }
+    typed = [list(edits) for edits in systems]
+    changes = {}
+    for number, (edits, gold, text) in enumerate(zip(typed, golds, texts, strict=True)):
+        met = {n: gold[g].type for g, n in _lenient(gold, edits)}
+        for n, edit in enumerate(edits):
+            if edit.type == UNTYPED and n in met:
+                edits[n] = edit._replace(type=met[n])
+            elif edit.type == UNTYPED:
+                changes[number, n] = (text[edit.start : edit.end], edit.correction)
     found = extract(changes.values(), "words")
-    types |= {n: found[change][0].type for n, change in changes.items() if found[change]}
-    return [
-        edit._replace(type=types.get(n, UNTYPED)) if edit.type == UNTYPED else edit
-        for n, edit in enumerate(system)
-    ]
+    for (number, n), change in changes.items():
+        if found[change]:
+            typed[number][n] = typed[number][n]._replace(type=found[change][0].type)
+    return typed
 
 
 def _lenient(gold: list[Span], system: list[Span]) -> Iterator[tuple[int, int]]:

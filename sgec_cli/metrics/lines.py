@@ -1,5 +1,6 @@
-"""Output that is only lines of text, where nothing but the order ties it to the reference."""
+"""Output whose ids are line numbers, so that only its order ties it to the reference."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from rapidfuzz import fuzz
@@ -13,15 +14,17 @@ _SHORTEST = 15
 _RUN = 3
 
 
-def refuse_misplaced(pairs: list[Pair], field: str) -> None:
-    """Stop if lines in a row look like other lines' answers: one was split, another lost."""
+def refuse_misplaced(
+    pairs: list[Pair], outputs: Iterable[object], references: Iterable[object]
+) -> None:
+    """Stop if lines in a row look like other lines' texts: one was split, another lost."""
     if any(pair.id != str(number) for number, pair in enumerate(pairs, 1)):
         return
-    expected = [_text(pair.reference.get(field)) for pair in pairs]
+    found, expected = list(map(_text, outputs)), list(map(_text, references))
     anywhere = set(expected)
 
     def misplaced(index: int) -> bool | None:
-        output = _text(pairs[index].output.get(field))
+        output = found[index]
         if len(output) < _SHORTEST:
             return None  # too short to tell
         if fuzz.ratio(output, expected[index]) >= _UNLIKE:

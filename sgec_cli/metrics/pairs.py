@@ -16,6 +16,10 @@ _LISTED_IDS = 10
 class NotApplicable(SgecError):
     """The metric doesn't fit this data. An error if it was asked for; otherwise it is left out."""
 
+    def __init__(self, reason: str, ids: Iterable[str], advice: str = "") -> None:
+        super().__init__(f"{reason} in {listed(ids)}{advice}")
+        self.reason = reason
+
 
 @dataclass(slots=True)
 class Pair:
@@ -121,7 +125,7 @@ def _reference(key: str, holder: Fields) -> Fields:
 def require(pairs: Sequence[Pair], present: Sequence[bool], side: str, field: str) -> None:
     """Refuse records that lack a field, naming them."""
     if lacking := [pair.id for pair, has in zip(pairs, present, strict=True) if not has]:
-        nowhere = side == "reference" and len(lacking) == len(pairs)
-        raise (NotApplicable if nowhere else SgecError)(
-            f"the {side} has no {field} in {listed(lacking)}"
-        )
+        reason = f"the {side} has no {field}"
+        if side == "reference" and len(lacking) == len(pairs):
+            raise NotApplicable(reason, lacking)
+        raise SgecError(f"{reason} in {listed(lacking)}")

@@ -1,6 +1,8 @@
 """Does the recogniser write a learner's mistakes down, or silently fix them?"""
 
-from sgec_cli.metrics.alignment import next_aligned, positions
+from bisect import bisect_left
+
+from sgec_cli.metrics.alignment import positions
 from sgec_cli.metrics.corpus import Corpus
 from sgec_cli.metrics.disfluency import tagged_words
 from sgec_cli.metrics.extraction import extract
@@ -66,23 +68,25 @@ def _places(corpus: Corpus, index: int, source: list[str], said: list[str]) -> l
 def _count(
     said: list[str], heard: list[str], places: list[int | None], edits: list[Span]
 ) -> tuple[int, int, int]:
-    aligned = positions(said, heard)
-    anchors = next_aligned(aligned, len(heard))
-    # Where the stretch of the output that stands for each word of the transcript begins.
-    begins = [0]
-    for j in aligned:
-        begins.append(begins[-1] if j is None else j + 1)
-    kept = {i for i, j in enumerate(aligned) if j is not None and heard[j] == said[i]}
-    touched, corrected = set(), set()
-    for edit in edits:
-        words = [i for i in places[edit.start : edit.end] if i is not None]
+    kept = {
+        i: j for i, j in enumerate(positions(said, heard)) if j is not None and heard[j] == said[i]
+    }
+    # Between two kept words an alignment is guesswork, so a fix may stand anywhere there.
+    anchors = [(-1, -1), *kept.items(), (len(said), len(heard))]
+    spans = [[i for i in places[edit.start : edit.end] if i is not None] for edit in edits]
+    touched = {i for words in spans for i in words}
+    untouched = set(places) - touched
+    corrected = set()
+    for edit, words in zip(edits, spans, strict=True):
         if not words:
             continue
-        touched.update(words)
-        written = " ".join(heard[begins[words[0]] : anchors[words[-1] + 1]])
-        # A word lost with its neighbours was not deleted on purpose.
-        neighbours = [i for i in (words[0] - 1, words[-1] + 1) if 0 <= i < len(said)]
-        deleted = bool(heard) and not written and all(aligned[i] is not None for i in neighbours)
+        before = anchors[bisect_left(anchors, (words[0],)) - 1]
+        after = anchors[bisect_left(anchors, (words[-1] + 1,))]
+        written = " ".join(heard[before[1] + 1 : after[1]])
+        # A word that was lost along with its neighbours was not deleted on purpose.
+        deleted = (
+            bool(kept) and not written and untouched.isdisjoint(range(before[0] + 1, after[0]))
+        )
         if any(f" {text} " in f" {written} " if text else deleted for text in edit.corrections):
             corrected.update(words)
-    return len(touched), len(touched & kept), len(corrected - kept)
+    return len(touched), len(touched & kept.keys()), len(corrected - kept.keys())

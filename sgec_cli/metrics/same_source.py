@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sgec_cli.metrics.corpus import Corpus, written_source
 from sgec_cli.metrics.extraction import Unit, extract
 from sgec_cli.metrics.gold import Span, renumbered, token_spans
-from sgec_cli.metrics.pairs import NotApplicable, listed
+from sgec_cli.metrics.pairs import NotApplicable
 
 
 class Annotation(NamedTuple):
@@ -19,21 +19,20 @@ class Annotation(NamedTuple):
 
 def shared_sources(corpus: Corpus) -> list[str]:
     sources = corpus.sources()
-    tokenised = corpus.tokenised
     differing = [
-        (pair.id, source, other or "")
+        (pair.id, source, other)
         for pair, source, other in zip(
             corpus.pairs, sources, corpus.corrections.output_sources, strict=True
         )
-        if other not in (None, source)
-        and not (tokenised and source.replace(" ", "") == (other or "").replace(" ", ""))
+        if other is not None and other != source
     ]
     if differing:
         _, source, other = differing[0]
         example = f"{_around_difference(other, source)} against {_around_difference(source, other)}"
         raise NotApplicable(
-            "the output and the reference correct different source texts in "
-            f"{listed(key for key, _, _ in differing)} ({example}); --metric feedback allows that"
+            "the output and the reference correct different source texts",
+            [key for key, _, _ in differing],
+            f" ({example}); --metric feedback allows that",
         )
     return sources
 
@@ -61,8 +60,9 @@ def annotations(corpus: Corpus, sources: list[str]) -> list[Annotation]:
     for pair, source, annotation in zip(corpus.pairs, sources, given, strict=True):
         if annotation and annotation.source != source:
             raise NotApplicable(
-                f"the output is tokenised, but the reference's edits count whole words in "
-                f"{listed([pair.id])}; score the output as it would be typed"
+                "the output is tokenised, but the reference's edits count whole words",
+                [pair.id],
+                "; score the output as it would be typed",
             )
     return [
         annotation or Annotation(source, unit, [found[source, text] for text in texts])

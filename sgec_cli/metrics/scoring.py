@@ -43,9 +43,14 @@ class Scores:
     def __init__(self, pairs: list[Pair], metrics: Sequence[str], options: Options) -> None:
         if unknown := [name for name in metrics if name not in METRICS]:
             raise SgecError(f"no metric is called {unknown[0]!r}; choose from {', '.join(METRICS)}")
-        self.notes: list[str] = []
         self.pairs = self._with_lines_as_fields(pairs, metrics) if metrics else pairs
+        refuse_misplaced(
+            self.pairs,
+            (pair.output.get("text") for pair in self.pairs),
+            (pair.reference.get("text") for pair in self.pairs),
+        )
         self.corpus = Corpus(self.pairs, options)
+        self.notes = self.corpus.notes
         self.tallies: dict[str, Tally] = {}
         self.left_out: dict[str, str] = {}
         for name in dict.fromkeys(metrics or _of_stages_that_ran(pairs)):
@@ -54,7 +59,7 @@ class Scores:
             except NotApplicable as reason:
                 if metrics:
                     raise SgecError(f"{name}: {reason}") from None
-                self.left_out[name] = str(reason)
+                self.left_out[name] = reason.reason
             except SgecError as failure:
                 raise SgecError(f"{name}: {failure}") from None
         if not self.tallies:
@@ -69,7 +74,9 @@ class Scores:
             return pairs
         field = only_field(metrics, "output")
         pairs = [replace(pair, output={field: pair.output["text"]}) for pair in pairs]
-        refuse_misplaced(pairs, field)
+        refuse_misplaced(
+            pairs, (p.output[field] for p in pairs), (p.reference.get(field) for p in pairs)
+        )
         return pairs
 
     def _tally(self, name: str) -> Tally:

@@ -22,7 +22,7 @@ _WITHIN_BEAM = 10
 def ser(corpus: Corpus) -> Tally:
     texts = corpus.corrections
     compared = [
-        (min(references, key=lambda text: Levenshtein.distance(text, output)), output)
+        (_closest(references, output), output)
         for references, output in zip(texts.references, texts.outputs, strict=True)
     ]
     rows = [(int(reference != output), 1) for reference, output in compared]
@@ -34,6 +34,12 @@ def ser(corpus: Corpus) -> Tally:
             "records, so it is higher than a rate per sentence; `ter` is not affected."
         )
     return tally
+
+
+def _closest(references: list[str], output: str) -> str:
+    if len(references) == 1:
+        return references[0]
+    return min(references, key=lambda text: Levenshtein.distance(text.split(), output.split()))
 
 
 def _ser_figures(counts: Counts) -> Figures:

@@ -19,8 +19,31 @@ def spacing(texts: Iterable[str]) -> int:
     return len(_DETACHED.findall(text)) - len(_ATTACHED.findall(text))
 
 
-def split_like(text: str, models: Sequence[str]) -> str:
-    """Tokenise `text` the way that the tokenised `models` are, and by convention elsewhere."""
+def attached_words(text: str) -> set[str]:
+    """The words that a tokeniser would have split."""
+    return (
+        {word for word in text.split() if _ATTACHED.search(word)}
+        if _ATTACHED.search(text)
+        else set()
+    )
+
+
+def splits(typed: str, tokenised: str) -> dict[str, list[int]] | None:
+    """The lengths of each word's tokens, if one text is just the other with its words split."""
+    tokens = iter(tokenised.split())
+    found = {}
+    for word in typed.split():
+        pieces: list[str] = []
+        while sum(map(len, pieces)) < len(word) and (token := next(tokens, None)):
+            pieces.append(token)
+        if "".join(pieces) != word:
+            return None
+        found[word.lower()] = list(map(len, pieces))
+    return None if next(tokens, None) else found
+
+
+def split_like(text: str, models: Sequence[str], seen: dict[str, list[int]] | None = None) -> str:
+    """Tokenise `text` as `splits` has `seen`, else as the `models` are, else by convention."""
     known: dict[str, list[int]] = {}
     for model in models:
         tokens = model.lower().split()
@@ -32,6 +55,7 @@ def split_like(text: str, models: Sequence[str]) -> str:
                     break
                 known["".join(tokens[start:end])] = [len(token) for token in tokens[start:end]]
     known |= {token: [len(token)] for model in models for token in model.lower().split()}
+    known |= seen or {}
     return " ".join(token for word in text.split() for token in _split(word, known))
 
 
