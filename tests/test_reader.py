@@ -55,7 +55,14 @@ def test_every_way_to_save_gives_the_same_records(data):
     ["[laughs] she go", "{F uh } she go", "{laughs} she go", "[1] is a book", '"Hi," he say', "42"],
 )
 def test_typed_lines_that_start_like_json_are_text(line):
-    assert read(f"{line}\n{LINE_B}") == [{"id": "1", "text": line}, {"id": "2", "text": LINE_B}]
+    first, second = read(f"{line}\n{LINE_B}")
+    assert first == {"id": "1", "text": line}
+    assert (second["text"], second["warnings"][0]["code"]) == (LINE_B, "json_as_text")
+
+
+def test_a_heading_alone_is_text():
+    assert [record["text"] for record in read("# My day\nI go.")] == ["# My day", "I go."]
+    assert read("#1") == [{"id": "1", "text": "#1"}]
 
 
 def test_the_format_can_be_named():
@@ -71,6 +78,8 @@ BROKEN = {
     "torn end": '{"id": "x", "text": "she',
     "torn start": 'd": "x", "text": "she go"}',
     "a brace": "{",
+    "a comment": "// exported on Monday",
+    "a fence": "```jsonl",
     "not JSON": "{not json}",
     "Python's repr": "{'text': 'she go'}",
     "not an object": "[1, 2]",

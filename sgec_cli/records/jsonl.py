@@ -18,6 +18,7 @@ from sgec_cli.records.pipes import is_unfinished
 from sgec_cli.records.record import Record
 
 _NEVER_NULL = frozenset(Record.__annotations__) - {"speaker", "context"}
+_RECORD = re.compile(r'\{\s*"(id|audio|text|transcript|fluent)"\s*:')
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
@@ -38,7 +39,11 @@ def read_records(
             if not entry.value.strip():
                 continue
             entry = entry._replace(value={"audio": entry.value.strip()})
-        yield to_record(entry, folder)
+        record = to_record(entry, folder)
+        if input_format == "auto" and isinstance(entry.value, str) and _RECORD.match(entry.value):
+            reason = "this record was read as text, like the first line; try --input-format jsonl"
+            record["warnings"] = [problem("input", "json_as_text", reason)]
+        yield record
 
 
 def read_strict(

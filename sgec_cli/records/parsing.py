@@ -23,6 +23,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _ANNOTATION = re.compile(r'\{[^{}":]+\}\s*\w|\{[^{}":]+\}\s+\S')  # as in "{laughs} she go"
 _ARRAY = re.compile(r'\[\s*(\{\s*("|\}|$)|\[[\[{]|$|(".*"|[-\d][-\d.\s]*,[-\d.,\s]*)?\s*\]$)')
 _TORN_RECORD = re.compile(r'"\w+": ?["\[{\d]')
+# Blank lines, comments and Markdown fences can head either format, so they decide nothing.
+_PREAMBLE = re.compile(r"\s{0,200}|(#|//|```).{0,200}")
+_MAX_PREAMBLE = 10_000
 _VALUE_START = re.compile(r"\S")
 
 
@@ -35,33 +38,34 @@ class Entry(NamedTuple):
 
 
 def read_entries(stream: IO[bytes], input_format: InputFormat) -> Iterator[Entry]:
-    """The first line that is not blank decides the format. No line waits for a later one."""
+    """The first line of content decides the format, so that it need not wait for a second."""
     lines = _lines(stream)
-    blank = 0
+    opening: list[str] = []
     for first in lines:
-        if first.strip() or input_format == "text":
+        opening.append(first)
+        is_preamble = len(opening) < _MAX_PREAMBLE and _PREAMBLE.fullmatch(first)
+        if input_format == "text" or not is_preamble:
             break
-        blank += 1
     else:
-        return
+        if not any(line.strip() for line in opening):
+            return
     if "\0" in first and not first.startswith('{"'):
         raise SgecError(
             "the input is not UTF-8 text. Save text as UTF-8; give recordings to `sgec transcribe`."
         )
     if input_format == "text" or (input_format == "auto" and not _looks_like_json(first)):
-        for number, line in enumerate(chain([""] * blank, [first], lines), 1):
+        for number, line in enumerate(chain(opening, lines), 1):
             yield _text_entry(number, line)
         return
-    opening = [first]
     if first.strip() == "{":
         opening.append(next(lines, ""))
-        is_document = not opening[1].lstrip().startswith("{")
+        is_document = not opening[-1].lstrip().startswith("{")
     else:
         is_document = bool(re.match(r"\s*\[\s*(\{|\]|$)", first))
     if is_document:
-        yield from _document(chain([""] * blank, opening, lines))
+        yield from _document(chain(opening, lines))
         return
-    for number, line in enumerate(chain(opening, lines), blank + 1):
+    for number, line in enumerate(chain(opening, lines), 1):
         if line and not line.isspace():
             yield _json_entry(number, line)
 
@@ -87,6 +91,7 @@ def _lines(stream: IO[bytes]) -> Iterator[str]:
 
 def _looks_like_json(line: str) -> bool:
     line = line.strip()
+    line = line[:500] + line[500:][-500:]  # Its two ends tell, and long patterns are slow.
     if line.startswith("{"):
         return not _ANNOTATION.match(line)
     return bool(_ARRAY.match(line) or (line.endswith("}") and _TORN_RECORD.search(line)))
