@@ -16,6 +16,8 @@ from sgec_cli.errors import SgecError
 from sgec_cli.records.jsonl import open_input, to_record
 from sgec_cli.records.parsing import Entry
 from sgec_cli.records.pipes import is_unfinished
+from sgec_cli.records.record import Record
+from sgec_cli.records.reference import Reference
 
 # A record as a reader builds it: references may hold lists where `Record` has one text.
 Fields = dict[str, Any]
@@ -101,6 +103,12 @@ def some(names: Iterable[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
 
 
+def foreign(name: str) -> str:
+    """The field for another tool's column or key: its own name, unless sgec uses that name."""
+    taken = name in Record.__annotations__ or name in Reference.__annotations__
+    return f"original_{name}" if taken else name
+
+
 def default_id(record: Fields, number: int) -> str:
     """The id that the stages would give a record with none."""
     return to_record(Entry(number, record))["id"]
@@ -129,7 +137,7 @@ def read_files(paths: Iterable[Path], suffixes: Sequence[str]) -> Iterator[File]
 
 def _expand(path: Path, suffixes: tuple[str, ...]) -> Iterator[File]:
     def wanted(name: str) -> bool:
-        hidden = any(part.startswith(".") for part in PurePath(name).parts)
+        hidden = any(part.startswith(".") and part != ".." for part in PurePath(name).parts)
         return not hidden and name.lower().removesuffix(".gz").endswith(suffixes)
 
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from sgec_cli.formats.files import Fields, File, default_id
+from sgec_cli.formats.files import Fields, File, default_id, foreign
 from sgec_cli.formats.manifests import checked, entries
 from sgec_cli.formats.transcripts import tidy
 
@@ -13,6 +13,7 @@ class _Entry(msgspec.Struct):
     audio_filepath: str
     offset: float | None = None
     duration: float | None = None
+    speaker: str | int | None = None
 
 
 def read(file: File, text_key: str | None = None) -> list[Fields]:
@@ -37,5 +38,7 @@ def _records(file: File, text_key: str | None) -> Iterator[Fields]:
             record["transcript"] = text
         elif text is not None or text_key:
             raise file.fault(f"{text_key or 'text'} is missing or is not text", line)
-        used = {"id", "audio_filepath", "offset", "text", "transcript", text_key, *record}
-        yield {"id": name, **record, **{k: v for k, v in fields.items() if k not in used}}
+        if entry.speaker is not None:
+            record["speaker"] = entry.speaker
+        used = {"id", "audio_filepath", "offset", "speaker", text_key or "text"}
+        yield {"id": name, **record, **{foreign(k): v for k, v in fields.items() if k not in used}}

@@ -20,6 +20,7 @@ _MAX_LETTERS = 84
 _MAX_SECONDS = 7.0
 _PAUSE_SECONDS = 1.0
 _SRT_STYLE = re.compile(r"</?(?:[biu]|font)\b[^<>]*>|\{\\[^{}]*\}", re.IGNORECASE)
+_SOUND = re.compile(r"\[[^\[\]]*\]|♪")
 _TIMES = re.compile(r"^[ \t]*\d+[:,.].*-->", re.MULTILINE)
 # Players would take such text for styling. SRT has no escapes, but a word joiner is invisible.
 _SRT_MARKUP = re.compile(r"<(?=/?[a-zA-Z])|\{(?=\\)|--(?=>)|^(?=\d+[,.:]\d+[,.:]\d)")
@@ -81,7 +82,7 @@ def _records(file: File, cues: list[Cue]) -> list[Fields]:
         record = {"id": name, "recording": recording, "start": cue.start, "end": cue.end}
         if cue.speaker:
             record["speaker"] = html.unescape(cue.speaker)
-        records.append(record | {"transcript": cue.text})
+        records.append(record | {"transcript": _SOUND.sub(" ", cue.text)})
     return tidy(records)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from sgec_cli.errors import SgecError
-from sgec_cli.formats.files import MAX_FILE_BYTES, Fields, File, default_id
+from sgec_cli.formats.files import MAX_FILE_BYTES, Fields, File, default_id, foreign
 
 _DELIMITERS = "\t,;|"
 _MAX_TITLE_ROWS = 20
@@ -56,6 +56,7 @@ def read(
         raise file.fault(f"more than one column is headed {', '.join(sorted(repeated))}")
     if "audio" in fields and "transcript" not in fields:
         fields = ["transcript" if field == "text" else field for field in fields]
+    _check_commas(file, fields, body)
     for number, (line, cells) in enumerate(body, 1):
         yield _record(file, line, zip(fields, cells, strict=True), number)
 
@@ -82,11 +83,24 @@ def _fields(headings: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
     if "corrected" not in chosen.values():
         numbered = re.compile(rf"(?:{'|'.join(_HEADINGS['corrected'])}|ref)_?\d+")
         names |= {key: "corrected" for key in keys if numbered.fullmatch(key) and key not in names}
-    # A column that lost its field to --column must not overwrite the winner.
     return [
-        names.get(key) or (f"{heading}_column" if heading in _HEADINGS else heading)
+        names.get(key) or foreign(heading)
         for key, heading in zip(keys, map(str.strip, headings), strict=True)
     ]
+
+
+def _check_commas(file: File, fields: list[str], body: list[tuple[int, list[str]]]) -> None:
+    """Refuse a time such as 1,250 unless other times show that commas are decimal points."""
+    times = [
+        (line, cell)
+        for line, cells in body
+        for field, cell in zip(fields, cells, strict=True)
+        if field in ("start", "end") and "," in cell
+    ]
+    if times and all(re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) for _, cell in times):
+        line, cell = times[0]
+        readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')} seconds"
+        raise file.fault(f"{cell!r} may be {readings}; write it as one of these", line)
 
 
 def _record(file: File, line: int, cells: Iterable[tuple[str, str]], number: int) -> Fields:
@@ -117,21 +131,22 @@ def _table(
 ) -> tuple[Sequence[str], list[tuple[int, list[str]]]]:
     """The headings, and the rows below them, each as wide as the headings."""
     text = file.text()
-    # The delimiter is the one that splits the header into most cells.
-    found: list[tuple[int, int, str, Sequence[str]]] = []
+    # A title may look like a heading, and a wrong delimiter may leave one whole. So the header is
+    # the row with most headings that we know, and then with most cells.
+    found: list[tuple[tuple[int, int, int], str, Sequence[str]]] = []
     for delimiter in _DELIMITERS:
         top = islice(_rows(file, text, delimiter, strict=False), 1 if header else _MAX_TITLE_ROWS)
         for line, cells in top:
             if header and len(cells) == len(header):
-                found.append((0, 0, delimiter, header))
+                found.append(((0, 0, 0), delimiter, header))
             elif not header and is_header(cells):
-                found.append((-len(cells), line, delimiter, cells))
-                break
+                known = len(set(_fields(cells, {})) & set(FIELDS))
+                found.append(((-known, -sum(map(bool, cells)), line), delimiter, cells))
     if not found and header:
         raise file.fault(f"the first row does not have the {len(header)} columns of --header")
     if not found:
         raise file.fault(f"found no header row with {wanted}")
-    _, header_line, delimiter, headings = min(found, key=lambda choice: choice[:2])
+    (*_, header_line), delimiter, headings = min(found, key=lambda choice: choice[0])
     body = []
     for line, cells in _all_rows(file, text, delimiter):
         if line > header_line:
