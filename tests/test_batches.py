@@ -207,6 +207,12 @@ def test_resume_redoes_what_changed_and_keeps_what_is_not_in_the_input():
     assert [json.loads(line)["corrected"] for line in lines("out")] == list("DABE")
 
 
+def test_resume_redoes_records_whose_earlier_stages_changed():
+    for model in "ab":
+        shell(f"sgec correct in.txt --model {model} | sgec filter -o out --resume")
+    assert Path("out").read_text() == shell("sgec correct in.txt --model b | sgec filter").stdout
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -18,7 +18,7 @@ from sgec_cli.records.jsonl import encode_record
 from sgec_cli.records.parsing import MAX_RECORD_CHARACTERS
 from sgec_cli.records.record import Record
 
-# What a result was computed from. A finished record is kept only while these are unchanged.
+# A finished record is kept only while these, and the earlier stages' settings, are unchanged.
 _INPUT_FIELDS = ("id", "audio", "start", "end", "context", "text", "transcript", "fluent")
 
 
@@ -181,9 +181,7 @@ class ResumedOutput(FileOutput):
             self._lines.append((offset, record["id"] if record else None))
             if record and not record.get("error"):
                 self._finished[self._key(record)].append(offset)
-                made_by = record.get("stages")
-                made_by = made_by if isinstance(made_by, dict) else {}
-                if made_by not in self._made_by:
+                if (made_by := _stages(record)) not in self._made_by:
                     self._made_by.append(made_by)
             offset += len(line)
         if self._lines and not any(name is not None for _, name in self._lines):
@@ -192,6 +190,7 @@ class ResumedOutput(FileOutput):
 
     def _key(self, record: Record) -> bytes:
         inputs: Any = {field: record.get(field) for field in self._input_fields}
+        inputs["stages"] = [item for item in _stages(record).items() if item[0] not in self._stale]
         return hashlib.blake2b(encode_record(inputs), digest_size=16).digest()
 
 
@@ -219,6 +218,11 @@ def _result(line: bytes) -> Any:
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) and isinstance(record.get("id"), str) else None
+
+
+def _stages(record: Record) -> dict[str, Any]:
+    stages = record.get("stages")
+    return stages if isinstance(stages, dict) else {}
 
 
 def _open_alone(path: Path) -> IO[bytes]:
