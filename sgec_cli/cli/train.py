@@ -6,6 +6,8 @@ from sgec_cli.cli.main import LazyGroup
 TRAINERS = {
     "disfluency": "Train or adapt the disfluency tagger.",
     "correct": "Train, adapt or distil the neural corrector.",
+    "errors": "Put synthetic learner errors into correct sentences.",
+    "labels": "Let a corrector label uncorrected sentences, for self-training.",
     "confidence": "Fit the confidence model that `filter` uses.",
     "nus": "Train the NUS engine from well-edited text.",
     "lm": "Estimate an n-gram language model.",

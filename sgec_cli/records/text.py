@@ -9,6 +9,7 @@ from sgec_cli.records.record import Edit, Record
 
 TextField = Literal["fluent", "transcript", "text"]
 _WORD = re.compile(r"\S+")
+_CORE = re.compile(r"\w(.*\w)?")
 
 
 def first_text(record: Record, *fields: TextField) -> str:
@@ -37,6 +38,12 @@ def is_speech(record: Record) -> bool:
 def word_spans(text: str) -> list[tuple[int, int]]:
     """The character span of each whitespace-separated word."""
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def word_parts(word: str) -> tuple[str, str, str]:
+    """Opening punctuation, the word itself, and closing punctuation."""
+    core = _CORE.search(word)
+    return (word[: core.start()], core[0], word[core.end() :]) if core else (word, "", "")
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

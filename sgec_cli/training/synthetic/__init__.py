@@ -1,0 +1,1 @@
+"""Synthetic learner errors in correct text."""
