@@ -11,7 +11,7 @@ from sgec_cli.asr.audio import read_audio
 RATE = 16_000
 ANSWER = EXAMPLES / "answer.wav"
 SPEECH = read_audio(ANSWER)
-SAID = "yesterday i go to the park with uh with my sister she have two dog they are very friendly"
+SAID = "yesterday i go to the park with um with my sister she have two dog they are very friendly"
 SPANISH = EXAMPLES / "spanish.mp3"
 
 

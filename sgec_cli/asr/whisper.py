@@ -18,11 +18,19 @@ _WINDOW_FRAMES = 3000
 _HOP = 160
 _SECONDS_PER_POSITION = 0.02
 _MOST_TOKENS_PER_SECOND = 10
+_SHORTEST_WORD_SECONDS = 0.1
+_SPEECH_DETECTION = {
+    "min_speech_duration_ms": 100,
+    "min_silence_duration_ms": 200,
+    "speech_pad_ms": 30,
+}
 # Whisper's own test for an output that loops: it compresses too well.
 _LOOPING_RATIO = 2.4
-# Accented English often scores as the speaker's first language, but seldom this one-sidedly.
-_ENGLISH_AT_LEAST = 0.02
-_OTHER_LANGUAGE_AT_LEAST = 0.8
+# Accented English often scores as the speaker's first language. So a low score for English counts
+# only if another language is all but certain, or if the English words are mere guesses.
+_UNLIKELY_LANGUAGE = 0.05
+_CERTAIN_LANGUAGE = 0.9
+_GUESSED_WORDS = 0.3
 # Whisper continues in the style of what came before; without this it tidies fillers away.
 _VERBATIM_PROMPT = " Um, well, I, I think, uh, it was, um, like that."
 
@@ -60,7 +68,7 @@ class WhisperRecogniser:
     def _recognise(self, chunk: Samples) -> Recognition:
         # Given noise, music or a cough, Whisper writes a plausible sentence, and is sure of it.
         vad = self._library.vad
-        speech = vad.get_speech_timestamps(chunk, vad.VadOptions(min_speech_duration_ms=100))
+        speech = vad.get_speech_timestamps(chunk, vad.VadOptions(**_SPEECH_DETECTION))
         if not speech:
             return Recognition()
         padded = np.pad(chunk, (0, _WINDOW_FRAMES * _HOP - len(chunk)))
@@ -68,7 +76,13 @@ class WhisperRecogniser:
         tokens = self._decode(encoded, len(chunk) / SAMPLE_RATE)
         if not tokens:
             return Recognition()
-        return Recognition(self._words(encoded, tokens, chunk), self._is_other_language(encoded))
+        words = self._words(encoded, tokens, chunk)
+        # The alignment gives each pause to the word that follows it.
+        for onset in (stretch["start"] / SAMPLE_RATE for stretch in speech):
+            for word in words:
+                if word["start"] < onset < word["end"] - _SHORTEST_WORD_SECONDS:
+                    word["start"] = onset
+        return Recognition(words, self._is_other_language(encoded, words))
 
     def _decode(self, encoded: Any, seconds: float) -> list[int]:
         """Greedily; then by a beam that may not repeat itself, if that ran away."""
@@ -111,14 +125,13 @@ class WhisperRecogniser:
                 word["confidence"] = min(word["confidence"], *aligned.text_token_probs[first:last])
         return words
 
-    def _is_other_language(self, encoded: Any) -> bool:
+    def _is_other_language(self, encoded: Any, words: list[Word]) -> bool:
         if not self._model.is_multilingual:
             return False
         languages = dict(self._model.detect_language(encoded)[0])
-        return bool(
-            languages["<|en|>"] < _ENGLISH_AT_LEAST
-            and max(languages.values()) > _OTHER_LANGUAGE_AT_LEAST
-        )
+        is_certain = max(languages.values()) > _CERTAIN_LANGUAGE
+        is_guessed = np.mean([word["confidence"] for word in words]) < _GUESSED_WORDS
+        return bool(languages["<|en|>"] < _UNLIKELY_LANGUAGE and (is_certain or is_guessed))
 
 
 def convert(entry: Path, model: str) -> None:

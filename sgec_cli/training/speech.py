@@ -13,21 +13,16 @@ from sgec_cli.models.hub import fetch
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 # Left to itself Piper reads "uh" as "al", and spells out other fillers.
-_FILLER_PHONEMES = {"uh": "ˈʌː", "um": "ˈʌːm", "er": "ˈɜː", "erm": "ˈɜːm", "ah": "ˈɑː", "mm": "mː"}
+_FILLER_PHONEMES = {"uh": "ˈʌː", "um": "ˈəm", "er": "ˈɜː", "erm": "ˈɜːm", "ah": "ˈɑː", "mm": "mː"}
 _FILLER = re.compile(rf"(?<![\w'-])({'|'.join(_FILLER_PHONEMES)})(?![\w'-])([,.]?)", re.IGNORECASE)
 _SENTENCE_PAUSE_SECONDS = 0.45
 _EDGE_SECONDS = 0.2
 
 
 class Synthesiser:
-    """One voice. The same seed and the same texts, in the same order, give the same speech.
+    """One voice. The same seed and the same texts, in the same order, give the same speech."""
 
-    `language` is an eSpeak code such as "es", for reading another language in that voice.
-    """
-
-    def __init__(
-        self, voice: str = VOICES[0], threads: int = 1, seed: int = 0, language: str | None = None
-    ) -> None:
+    def __init__(self, voice: str = VOICES[0], threads: int = 1, seed: int = 0) -> None:
         import onnxruntime
 
         try:
@@ -42,7 +37,6 @@ class Synthesiser:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         config = piper.PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-        config.espeak_voice = language or config.espeak_voice
         self._voice = piper.PiperVoice(onnxruntime.InferenceSession(model, options), config)
         self._random = np.random.default_rng(seed)
 
