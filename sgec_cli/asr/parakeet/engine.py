@@ -1,23 +1,29 @@
 """The Parakeet engine."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from sgec_cli.asr.ctc_decode import CtcWalker
 from sgec_cli.asr.engine import SAMPLE_RATE, Recognition, Samples
 from sgec_cli.asr.parakeet.description import MAX_FRAMES
 from sgec_cli.asr.parakeet.features import HOP, log_mel
+from sgec_cli.asr.parakeet.gaps import fill_gaps
+from sgec_cli.asr.parakeet.language import is_other_language
 from sgec_cli.asr.parakeet.networks import Networks, OnnxNetworks
 from sgec_cli.asr.parakeet.transducer import TransducerWalker, first_state
 from sgec_cli.asr.search.fusion import load_fusion
 from sgec_cli.asr.search.likelihood import text_likelihood
-from sgec_cli.asr.search.path import Walker, greedy_path
+from sgec_cli.asr.search.path import Walker, greedy_path, word_spans
 from sgec_cli.asr.search.vocabulary import Vocabulary
 from sgec_cli.asr.search.words import path_words
 from sgec_cli.asr.settings import DEFAULT_RECOGNISER
-from sgec_cli.errors import RecordError, SgecError
+from sgec_cli.errors import RecordError
 from sgec_cli.models.cache import cached, entry_name, folder_identity
+from sgec_cli.records.record import Word
 from sgec_cli.settings import Settings
 
 REVISIONS = {
@@ -40,14 +46,9 @@ def load_networks(settings: Settings) -> Networks:
     model = settings.transcribe.model
     if settings.device == "cpu":
         return OnnxNetworks(converted_folder(model), settings.cores)
-    import torch
-
-    if not torch.cuda.is_available():
-        raise SgecError("--device cuda needs a GPU, and a build of torch that supports it")
     from sgec_cli.asr.parakeet.torch_networks import TorchNetworks
-    from sgec_cli.models.hub import fetch
 
-    return TorchNetworks(fetch(model, REVISIONS.get(model)), settings.device)
+    return TorchNetworks(model, REVISIONS.get(model), settings.device)
 
 
 class ParakeetRecogniser:
@@ -96,7 +97,22 @@ class ParakeetRecogniser:
         return TransducerWalker(self._networks, encoded, self._start)
 
     def _recognise(self, samples: Samples) -> Recognition:
-        walker = self._walker(samples)
-        steps = greedy_path(walker, self._vocabulary)
-        words = path_words(walker, self._vocabulary, steps, FRAME_SECONDS)
-        return Recognition(self._fusion.redecode(words) if self._fusion else words)
+        walker, vocabulary = self._walker(samples), self._vocabulary
+        steps = free = greedy_path(walker, vocabulary, any_script=True)
+        if not all(vocabulary.allowed[step.token] for step in free):
+            steps = greedy_path(walker, vocabulary)
+        words = path_words(walker, vocabulary, steps, FRAME_SECONDS)
+        words = fill_gaps(samples, words, self.listen_again)
+        foreign = bool(words) and is_other_language(free, word_spans(free, vocabulary), words)
+        return Recognition(self._fusion.redecode(words) if self._fusion else words, foreign)
+
+    def listen_again(self, samples: Samples, onset: float) -> list[Word]:
+        """Words for speech that got none. Hearing it twice over usually persuades the model."""
+        seconds = len(samples) / SAMPLE_RATE
+        again = np.tile(samples, 2) if 2 * seconds <= self.max_seconds else samples
+        walker, vocabulary = self._walker(again), self._vocabulary
+        walker.frames = min(walker.frames, math.ceil(seconds / FRAME_SECONDS))
+        steps = greedy_path(walker, vocabulary)
+        if not word_spans(steps, vocabulary):
+            steps = greedy_path(walker, vocabulary, insist_at=int(onset / FRAME_SECONDS))
+        return path_words(walker, vocabulary, steps, FRAME_SECONDS)

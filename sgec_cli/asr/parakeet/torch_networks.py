@@ -1,22 +1,23 @@
 """The model's three networks as published, run by transformers: the way onto a GPU."""
 
-from pathlib import Path
-
 import torch
 from transformers import AutoModelForCTC, ParakeetForTDT
 
 from sgec_cli.asr.parakeet.description import describe_folder
 from sgec_cli.asr.search.vocabulary import Indices, Rows
+from sgec_cli.models.hub import fetch
+from sgec_cli.models.networks import torch_device
 
 
 class TorchNetworks:
     precision = "float32"
 
-    def __init__(self, folder: Path, device: str) -> None:
+    def __init__(self, model: str, revision: str | None, device: str) -> None:
+        self._device = torch_device(device)
+        folder = fetch(model, revision)
         self.description = describe_folder(folder)
-        self._device = device
         kind = ParakeetForTDT if self.description.durations else AutoModelForCTC
-        self._model = kind.from_pretrained(folder, dtype=torch.float32).to(device).eval()
+        self._model = kind.from_pretrained(folder, dtype=torch.float32).to(self._device).eval()
 
     @torch.inference_mode()
     def encode(self, features: Rows) -> Rows:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sgec_cli.asr.search.vocabulary import Indices, Rows, Vocabulary
 
-MOST_TOKENS_PER_FRAME = 10
+_MOST_TOKENS_PER_FRAME = 10
 
 
 class Walker(Protocol):
@@ -26,7 +26,7 @@ class Walker(Protocol):
 
 @dataclass
 class Step:
-    """One decision. `sounds` holds the probability of each sound that English allows."""
+    """One decision. `sounds` holds the probability of each allowed sound."""
 
     frame: int
     state: Rows
@@ -34,8 +34,6 @@ class Step:
     sound: int
     skip: int
     sounds: NDArray[np.float64]
-    foreign: float
-    """How much of the probability went to letters that English does not use."""
 
     @property
     def probability(self) -> float:
@@ -48,24 +46,24 @@ def softmax(logits: Rows) -> Rows:
     return rows
 
 
-def greedy_path(walker: Walker, vocabulary: Vocabulary, insist_at: int | None = None) -> list[Step]:
-    """With `insist_at`, the path begins at that frame, and with letters."""
+def greedy_path(
+    walker: Walker, vocabulary: Vocabulary, any_script: bool = False, insist_at: int | None = None
+) -> list[Step]:
+    """With `insist_at`, the path begins at that frame, and with letters however unlikely."""
+    allowed = vocabulary.written if any_script else vocabulary.allowed
     steps: list[Step] = []
     frame, state, stuck = insist_at or 0, walker.start, 0
     while frame < walker.frames:
         [tokens], [skips] = walker.look(np.array([frame]), state[None])
-        english = tokens * vocabulary.allowed
-        sounds = vocabulary.by_sound(english)
+        tokens = tokens * allowed
+        sounds = vocabulary.by_sound(tokens)
         if insist_at is not None and not steps:
-            english *= vocabulary.sounds != vocabulary.blank
-        token, skip = int(english.argmax()), int(skips.argmax())
+            tokens *= [letters.strip().isalpha() for letters in vocabulary.letters]
+        token, skip = int(tokens.argmax()), int(skips.argmax())
         stuck += 1
-        if skip or token == vocabulary.blank or stuck == MOST_TOKENS_PER_FRAME:
+        if skip or token == vocabulary.blank or stuck == _MOST_TOKENS_PER_FRAME:
             skip, stuck = max(skip, 1), 0
-        foreign = float(tokens @ vocabulary.foreign)
-        steps.append(
-            Step(frame, state, token, int(vocabulary.sounds[token]), skip, sounds, foreign)
-        )
+        steps.append(Step(frame, state, token, int(vocabulary.sounds[token]), skip, sounds))
         if token != vocabulary.blank:
             [state] = walker.after(np.array([token]), state[None])
         frame += skip
@@ -86,11 +84,9 @@ def word_spans(steps: list[Step], vocabulary: Vocabulary) -> list[Span]:
     for index, step in enumerate(steps):
         piece, letters = vocabulary.pieces[step.token], vocabulary.letters[step.token]
         if letters and (not spans or piece.startswith(" ")):
-            if spans and not spans[-1].letters:
-                spans.pop()
             spans.append(Span("", "", []))
         if spans:
             spans[-1].text += piece.strip()
             spans[-1].letters += letters.strip()
             spans[-1].steps += [index] if letters else []
-    return [span for span in spans if span.letters]
+    return [span for span in spans if any(map(str.isalnum, span.letters))]

@@ -108,6 +108,7 @@ class _Search:
         totals = sum((step.sounds for step in steps[1:]), steps[0].sounds)
         passed = np.flatnonzero(totals >= SMALLEST_PROBABILITY)
         passed = passed[(passed != steps[0].sound) & (passed != avoid)]
+        passed = passed[self._vocabulary.allowed[passed]]
         passed = passed[np.argsort(-totals[passed], kind="stable")]
         rest = passed[_FREE_DETOURS:]
         chosen = [*passed[:_FREE_DETOURS], *rest[self._grammar[rest]][:_GRAMMAR_DETOURS]]

@@ -14,7 +14,8 @@ _CONTROL = re.compile(r"<.*>|")
 
 
 class Vocabulary:
-    """Pieces in which "▁" begins a word. Empty ones and those like "<unk>" are never written.
+    """Pieces in which "▁" begins a word. Empty ones and those like "<unk>" are never written,
+    and only those in English letters are `allowed`.
 
     Tokens that differ only in capitals sound the same, and so do the blank and punctuation. One
     token stands for each such group, its *sound*; the blank's is the blank.
@@ -32,9 +33,9 @@ class Vocabulary:
         self.sounds = np.array(
             [self.by_letters.setdefault(text, token) for token, text in enumerate(self.letters)]
         )
-        self.foreign = np.array([not _ENGLISH.issuperset(piece) for piece in self.pieces])
-        self.allowed = np.array([bool(piece) for piece in self.pieces]) & ~self.foreign
-        self.allowed[blank] = True
+        self.written = np.array([bool(piece) for piece in self.pieces])
+        self.written[blank] = True
+        self.allowed = self.written & [_ENGLISH.issuperset(piece) for piece in self.pieces]
 
     def by_sound(self, probabilities: Rows) -> NDArray[np.float64]:
         """One step's probabilities, with each group's total at its sound."""
