@@ -1,5 +1,6 @@
 """A quick, seeded share of what tests/fuzz/ does at length."""
 
+import json
 from contextlib import suppress
 
 import pytest
@@ -27,3 +28,23 @@ def test_a_damaged_file_is_read_or_refused(name):
             target(data[:start] + debris + data[start + length :])
 
     damage()
+
+
+def variations(value):
+    """The value with one part of it left out or replaced, in every way."""
+    yield from (None, "", "a\n|||", -1, 99, 1e300, True, [], [[]], ["a"], {})
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield {name: other for name, other in value.items() if name != key}
+            yield from (value | {key: changed} for changed in variations(part))
+    elif isinstance(value, list) and value:
+        yield from ([changed, *value[1:]] for changed in variations(value[0]))
+
+
+@pytest.mark.parametrize("name", ["exports", "nemo", "lhotse"])
+def test_a_record_with_one_wrong_field_is_read_or_refused(name):
+    target, seeds = TARGETS[name]
+    for line in "".join(seeds).splitlines():
+        for record in variations(json.loads(line)):
+            with suppress(SgecError):
+                target(json.dumps(record).encode())

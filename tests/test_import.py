@@ -336,6 +336,9 @@ def test_stats(tmp_path):
     rows = json.loads(sgec("stats", "s.gz", "w", "--json", cwd=tmp_path).stdout)
     names = ("spoken", "speakers", "sentences", "words", "disfluent_percent", "corrected_percent")
     assert column(rows.values(), *names) == [(True, 2, 2, 8, 25, 50), (False, None, 2, 3, 0, None)]
+    save(tmp_path, {"g.m2": samples.M2})
+    rows = json.loads(sgec("stats", "g.m2", "--json", cwd=tmp_path).stdout)
+    assert column(rows.values(), "sentences", "words", "corrected_percent") == [(4, 22, 75)]
     table = sgec("stats", "--by", "level", stdin=spoken).stdout.splitlines()
     assert table[2].split() == [
         "input",

@@ -1,5 +1,7 @@
 import json
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,15 +25,15 @@ _COLUMNS = {
 def command(files: tuple[str, ...], by: str | None, as_json: bool) -> None:
     """Count the sentences, words and disfluencies of a corpus.
 
-    FILES hold records or plain text, perhaps gzipped; the default is standard input. %Dsf is the
-    share of words that are fillers, repeats or false starts, and %Corrected the share of records
-    that their first correction changes.
+    FILES hold records or plain text, or end in .m2, .csv, .tsv, .ctm, .stm, .srt, .vtt or .dff, and
+    may be gzipped. The default is standard input. %Dsf is the share of words that are fillers,
+    repeats or false starts, and %Corrected the share of records that their first correction
+    changes.
 
     \b
       sgec stats train.jsonl dev.jsonl
-      sgec import m2 gold.m2 | sgec stats
+      sgec import kaldi data/test | sgec stats --by speaker
     """
-    from sgec_cli.cli.conversion import checked_records
     from sgec_cli.errors import SgecError
     from sgec_cli.formats.corpus_stats import CorpusStats
 
@@ -41,7 +43,7 @@ def command(files: tuple[str, ...], by: str | None, as_json: bool) -> None:
         name = "input" if file == "-" else file
         whole = CorpusStats()
         groups: dict[str, CorpusStats] = defaultdict(CorpusStats)
-        for record in checked_records(file):
+        for record in _records(file):
             whole.add(record)
             if by:
                 groups[str(record.get(by))].add(record)
@@ -57,6 +59,26 @@ def command(files: tuple[str, ...], by: str | None, as_json: bool) -> None:
             f"Records that carry an error, and whose words are not counted: {failed}", err=True
         )
         raise click.exceptions.Exit(1)
+
+
+def _records(file: str) -> Iterable[dict[str, Any]]:
+    from sgec_cli.cli.conversion import checked_records
+    from sgec_cli.formats import ctm, files, m2, stm, subtitles, switchboard, table
+
+    readers: dict[str, Callable[[files.File], Iterable[files.Fields]]] = {
+        ".m2": m2.read,
+        ".csv": table.read,
+        ".tsv": table.read,
+        ".ctm": lambda words: ctm.read([words]),
+        ".stm": stm.read,
+        ".srt": subtitles.read_srt,
+        ".vtt": subtitles.read_vtt,
+        ".dff": switchboard.read,
+    }
+    if Path(file).name.removesuffix(".gz") == "swda.csv":  # its text column holds markup
+        readers[".csv"] = switchboard.read
+    read = readers.get(Path(file.removesuffix(".gz")).suffix.lower())
+    return read(files.read_file(Path(file))) if read else checked_records(file)
 
 
 def _table(rows: dict[str, dict[str, Any]]) -> str:

@@ -30,7 +30,7 @@ class CorpusStats:
         self.audio |= "audio" in record
         if record.get("speaker") is not None:
             self.speakers.add(str(record["speaker"]))
-        said = record.get("transcript", record.get("text", record.get("fluent", "")))
+        said = next((record[f] for f in ("transcript", "text", "fluent") if f in record), "")
         words = said.split()
         self.words += len(words)
         self.sentences += _sentences(record, said)

@@ -86,7 +86,7 @@ def write(records: Iterable[Fields], field: str = "transcript") -> str:
     owners: dict[_Track, str] = {}
     for record in records:
         track = stm.names(record)
-        owner = record.get("recording", record["id"])
+        owner = str(record.get("recording", record["id"]))
         if owners.setdefault(track, owner) != owner:
             raise fault(record, f"without its spaces, its name is the same as {owners[track]!r}")
         for word in timed_words(record, field):

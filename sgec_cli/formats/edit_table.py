@@ -61,6 +61,8 @@ def read(file: File) -> list[Fields]:
     """The table back as records of `edits` and `rejected`, say after a teacher has changed it."""
     records: dict[str, Fields] = {}
     for line, row in rows(file, needed=("id", "start", "end", "original", "correction")):
+        if not row["id"]:
+            raise file.fault("the id cell is empty", line)
         cells = {name: row[name] for name in _EDIT_COLUMNS[2:] if row.get(name)}
         for name in cells.keys() & {"confidence", "audio_start", "audio_end"}:
             cells[name] = cells[name].replace(",", ".")
@@ -69,6 +71,10 @@ def read(file: File) -> list[Fields]:
             edit = msgspec.convert(cells, Edit, strict=False)
         except msgspec.ValidationError as failure:
             raise file.fault(str(failure), line) from None
+        start = edit.get("audio_start", 0)
+        file.check_stretch(start, edit.get("audio_end", start), line)
+        if edit["start"] > edit["end"]:
+            raise file.fault("the edit ends before it starts", line)
         record = records.setdefault(row["id"], {"id": row["id"], "edits": []})
         if row.get("speaker"):
             record["speaker"] = row["speaker"]

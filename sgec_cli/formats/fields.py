@@ -46,7 +46,7 @@ def _problem(record: Fields) -> str | None:
     for start, end in [*stretches, (record.get("start", 0), record.get("end"))]:
         if not start <= (start if end is None else end) <= MAX_SECONDS:
             return f"{start} to {end} seconds is not a stretch of a recording"
-    if any(edits) and record.keys() & {"fluent", "transcript", "text"}:
+    if any(edits) and record.keys() & {"fluent", "transcript", "text", "error"}:
         sizes = {"": len(tokens_of(record)), "char_": len(source_of(record))}
         for edit in (cast(Fields, edit) for own in edits for edit in own):
             unit = "" if "start" in edit else "char_"

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from sgec_cli.errors import SgecError
-from sgec_cli.formats.fields import fault, source_of
+from sgec_cli.formats.fields import fault, source_of, tokens_of
 from sgec_cli.formats.files import Fields, File, some
 from sgec_cli.records.reference import GoldEdit, Reference, accepted, gold_edits
 from sgec_cli.records.text import word_spans
@@ -110,6 +110,8 @@ def write(record: Fields) -> str:
         raise fault(record, "it has no edits field; run `sgec correct` first")
     text = source_of(record)
     edits = gold_edits(cast(Reference, {"edits": []} | record))[0]
+    if tokens_of(record) != text.split() and any("start" in edit for edit in edits):
+        raise fault(record, "its edits count tokens that are not the words of its text")
     offsets = list(accumulate((len(letter.encode()) for letter in text), initial=0))
     root = Element("edits")
     for number, edit in enumerate(character_edits(text, edits), 1):

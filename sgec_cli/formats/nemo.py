@@ -38,7 +38,7 @@ def _records(file: File, text_key: str | None) -> Iterator[Fields]:
             record["transcript"] = text
         elif text is not None or text_key:
             raise file.fault(f"{text_key or 'text'} is missing or is not text", line)
-        if entry.speaker is not None:
-            record["speaker"] = entry.speaker
-        used = {"id", "audio_filepath", "offset", "speaker", text_key or "text"}
+        details = {"duration": entry.duration, "speaker": entry.speaker}
+        record |= {key: value for key, value in details.items() if value is not None}
+        used = {"id", "audio_filepath", "offset", text_key or "text", *details}
         yield {"id": name, **record, **{foreign(k): v for k, v in fields.items() if k not in used}}

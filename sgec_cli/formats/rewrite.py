@@ -37,7 +37,7 @@ def _rewritten(record: Fields, rewrite: Callable[[str], str]) -> Fields:
         if isinstance(value := record.get(name), str):
             result[name] = rewrite(value)
         elif isinstance(value, list):
-            result[name] = [rewrite(text) for text in value]
+            result[name] = [rewrite(text) if isinstance(text, str) else text for text in value]
     if result != record:
         for name in _TIED_TO_WORDS:
             result.pop(name, None)

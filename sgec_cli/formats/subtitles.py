@@ -55,7 +55,7 @@ def read_vtt(file: File) -> list[Fields]:
     try:
         cues = [
             Cue(_seconds(c.start), _seconds(c.end), html.unescape(c.text), c.identifier, c.voice)
-            for c in webvtt.from_string(text)
+            for c in webvtt.from_string(text).captions
         ]
     except MalformedFileError:
         raise file.fault("not WebVTT: the first line must be WEBVTT") from None

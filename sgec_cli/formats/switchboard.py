@@ -16,7 +16,7 @@ from sgec_cli.records.normalise import speech_normalise
 
 _TURN = re.compile(r"(?:\S+\s+)?@*([AB])\.\d+(?: utt\d+)?:(.*)")
 # Transcribers' comments and noises.
-_NOT_SPEECH = re.compile(r"\*\[\[[^\[\]]*\]\]|\*[^\[\]{}/]*$|<+[^<>]*>+")
+_NOT_SPEECH = re.compile(r"\*\[\[[^\[\]]*\]\]|\*[^\[\]{}/*]*$|<<?[^<>]*>>?")
 _TOKEN = re.compile(r"\{[A-Z]?|[\[\]+}/]|[^\s\[\]{}+/]+")
 # Filled pauses, editing terms ("I mean") and discourse markers ("you know", "well").
 _FILLERS = ("{F", "{E", "{D")

@@ -111,8 +111,8 @@ def _record(file: File, line: int, cells: Iterable[tuple[str, str]], number: int
             corrected.append(cell)
         elif field in ("start", "end") and cell:
             record[field] = file.seconds(cell, line)
-        elif field == "id" and not cell:
-            raise file.fault("the id is empty", line)
+        elif field in ("id", "audio") and not cell:
+            raise file.fault(f"the {field} cell is empty", line)
         elif field and (cell or field in ("text", "transcript", "fluent")):
             record[field] = cell
     if corrected:
@@ -181,7 +181,8 @@ def _rows(
     line = 1
     try:
         for row in reader:
-            if any(cells := [_unguard(cell.strip()) for cell in row]):
+            cells = [_unguard(cell.strip()) for cell in row]
+            if any(cells) and cells != ["```"]:  # the end of a table pasted from a chat
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as failure:
