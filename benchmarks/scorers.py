@@ -102,6 +102,8 @@ def agreement(data: Path, work: Path) -> Iterator[Check]:
     yield "errant: CoNLL text against M2", edit_counts(system, "--ref", gold), expected
     yield "errant: M2 against M2", edit_counts(theirs, "--ref", gold), expected
 
+    yield untokenised(data, work)
+
     # One of JFLEG's annotators stands in for a system, against the other three.
     source, output, *others = (
         data / f"jfleg/dev.{end}" for end in ("src", "ref0", "ref1", "ref2", "ref3")
@@ -131,24 +133,27 @@ def agreement(data: Path, work: Path) -> Iterator[Check]:
     yield "wer: CoNLL, sclite", f"{wer:.1f}", sclite(said, heard, work)
 
 
+def untokenised(data: Path, work: Path) -> Check:
+    """Speech, on spaCy's tokens. The output is the correction with some words spoilt."""
+    rows = [json.loads(line) for line in lines_of(data / "nict-jle/dev.jsonl")[:500]]
+    source, gold = (write(work / name, (r[name] for r in rows)) for name in ("fluent", "corrected"))
+    spoilt = (r["corrected"].replace(" the ", " a ").replace("n't", "") for r in rows)
+    output = write(work / "spoilt", spoilt)
+    sheets = (errant_parallel(source, [f], f.with_suffix(".m2"), "-tok") for f in (output, gold))
+    ours = edit_counts(output, "--source", source, "--ref", gold)
+    return "errant: NICT JLE, untokenised", ours, errant_compare(*sheets)
+
+
 def edit_counts(output: Path, *options: object) -> str:
     return " ".join(map(str, score("errant", output, *options)["counts"].values()))
 
 
-def errant_parallel(source: Path, corrections: list[Path], target: Path) -> Path:
+def errant_parallel(source: Path, corrections: list[Path], target: Path, *options: str) -> Path:
     # ERRANT loads spaCy's model by name, and a folder of that name will do.
     if not (model := target.parent / "en_core_web_sm").exists():
         model.symlink_to(english_folder())
-    run(
-        TOOLS / "errant_parallel",
-        "-orig",
-        source,
-        "-cor",
-        *corrections,
-        "-out",
-        target,
-        cwd=target.parent,
-    )
+    files = ("-orig", source, "-cor", *corrections, "-out", target)
+    run(TOOLS / "errant_parallel", *files, *options, cwd=target.parent)
     return target
 
 

@@ -89,24 +89,8 @@ def test_a_gold_insertion_is_matched_once():
 
 
 def test_a_looping_output_is_one_false_alarm():
-    source = [
-        "when",
-        "he",
-        "go",
-        "home",
-        "he",
-        "says",
-        "that",
-        "it",
-        "is",
-        "too",
-        "late",
-        "to",
-        "eat",
-        "anything",
-        "at",
-        "all",
-    ]
-    output = ["when", "he", "goes", *source[3:8], *source[8:13] * 16, *source[13:]]
-    outcomes = Lattice(source, output).outcomes([Span(2, 3, ("goes",))])
+    clause = " that it is too late"
+    source = f"when he go home he says{clause} to eat anything"
+    output = f"when he goes home he says{clause * 16} to eat anything"
+    outcomes = Lattice(source.split(), output.split()).outcomes([Span(2, 3, ("goes",))])
     assert count_outcomes(outcomes) == (1, 1, 0)

@@ -86,6 +86,11 @@ def test_a_field_that_was_passed_through_is_flagged():
     assert score(after("transcribe"), REFERENCES, ["wer"])["wer"]["notes"] == []
 
 
+def test_stages_inherited_from_the_reference_are_not_scored():
+    found = score(after("transcribe", "disfluency"), after("transcribe"))
+    assert list(found) == ["disfluency", "wer-fluent"]
+
+
 def test_a_failed_record_is_empty_output_whatever_else_it_holds():
     output = [REFERENCES[0] | {"error": FAILURE}, REFERENCES[1]]
     found = score(output, REFERENCES, ["wer", "disfluency", "ser", "errant", "feedback"])
@@ -181,6 +186,11 @@ def test_m2_references_with_text_typed_text_or_m2_as_output(file):
         assert [it["counts"] for it in found.values()] == [{"tp": 3, "fp": 0, "fn": 0}] * 2
 
 
+def test_m2_is_known_by_its_content_even_in_a_pipe(file):
+    output = file("system", "\n".join(M2.split("\n")[:-2]))
+    assert results(output, "--ref", "/dev/stdin", "--metric", "m2", stdin=M2)["m2"]["score"] == 100
+
+
 def test_parallel_references(file):
     source, first, second = (
         file(name, text)
@@ -230,7 +240,7 @@ def test_wrong_usage_is_status_2_and_loses_nothing(file):
         (("--metric", "wer", "--ref", reference, "--by", "level"), REFERENCES, "--by level"),
         (("--metric", "ser", "--ref", sources), "he go\n", "no `corrected`"),
         (("--metric", "ser", "--metric", "wer", "--ref", sources), "he go\n", "plain text"),
-        (("--metric", "m2", "--ref", file("gold", M2)), M2, "looks like M2"),
+        (("--metric", "m2", "--ref", file("gold", M2), "--ref", sources), M2, "not plain text"),
         (("--ref", "-"), "", "standard input"),
     ]:
         assert message in sgec("score", *arguments, stdin=stdin, status=2).stderr

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -154,9 +155,14 @@ def command(
         from sgec_cli.metrics.display import alignments, tables
 
         for view in alignments(scores) if align else ():
-            click.echo(view + "\n")
-        click.echo("\n\n".join(tables(results, by, bool(metrics) if by_type is None else by_type)))
+            _print(view + "\n")
+        _print("\n\n".join(tables(results, by, bool(metrics) if by_type is None else by_type)))
     _print_notes(scores)
+
+
+def _print(text: str) -> None:
+    """Control characters in a record's text must not reach the terminal."""
+    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text))
 
 
 def _print_notes(scores: "Scores") -> None:

@@ -1,21 +1,22 @@
 """The files that `sgec score` reads: records, M2, or lines of text."""
 
+import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from sgec_cli.errors import SgecError
 from sgec_cli.metrics.pairs import Fields
 from sgec_cli.metrics.scoring import only_field
-from sgec_cli.records.jsonl import InputFormat, read_strict
+from sgec_cli.records.jsonl import InputFormat, open_input, read_strict
+
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"')
+_M2_EDIT = re.compile(r"^A -?\d+ -?\d+\|\|\|", re.MULTILINE)
 
 
 def read_output(path: str, input_format: InputFormat) -> list[Fields]:
-    if path.lower().removesuffix(".gz").endswith(".m2"):
-        return _read_m2(path)
     records: list[Fields] = list(read_strict(path, input_format, references=True))
-    if _looks_like_m2(records):
-        raise SgecError(f"{path} looks like M2: name it *.m2, or pipe it through `sgec import m2`")
-    return records
+    return _as_m2(path, records) or records
 
 
 def read_references(
@@ -24,14 +25,17 @@ def read_references(
     if source or len(paths) > 1:
         return _read_parallel(paths, source, metrics)
     [path] = paths
-    if path.lower().removesuffix(".gz").endswith(".m2"):
-        return _read_m2(path)
-    records: list[Fields] = list(read_strict(path, references=True))
-    # A file of records that holds only `text` has no answers; lines of text are the answers.
-    if not _is_lines(records) or _starts_as_json(path):
+    with open_input(path) as stream:  # read once, since it may be a pipe
+        data = stream.read()
+    try:
+        records: list[Fields] = list(read_strict(io.BytesIO(data), references=True))
+    except SgecError as failure:
+        raise SgecError(str(failure).replace("the input", path, 1)) from None
+    # Records that hold only `text` have no answers; lines of text are the answers.
+    if not _is_lines(records) or _JSON_START.match(data):
         return records
-    if _looks_like_m2(records):
-        return _read_m2(path)
+    if sentences := _as_m2(path, records):
+        return sentences
     if not metrics:
         raise SgecError(f"{path} is plain text: say what it holds, with --metric or --source")
     field = only_field(metrics, "reference")
@@ -51,11 +55,17 @@ def without_blank_ending(records: list[Fields], length: int) -> list[Fields]:
     return records[:end]
 
 
-def _read_m2(path: str) -> list[Fields]:
+def _as_m2(path: str, records: list[Fields]) -> list[Fields] | None:
+    """The sentences, if these records are the lines of an M2 file."""
+    if not _is_lines(records):
+        return None
+    text = "\n".join(record["text"] for record in records)
+    if not path.lower().endswith(".m2") and not _M2_EDIT.search(text):
+        return None
     from sgec_cli.formats import m2
-    from sgec_cli.formats.files import read_file
+    from sgec_cli.formats.files import File
 
-    return list(m2.read(read_file(Path(path))))
+    return list(m2.read(File(path, text.encode())))
 
 
 def _read_parallel(
@@ -66,7 +76,7 @@ def _read_parallel(
 
     files = [read_file(Path(path)) for path in (source or paths[0], *paths)]
     for file in files:
-        if file.text().lstrip().startswith('{"') or file.name.lower().endswith(".m2"):
+        if _JSON_START.match(file.data) or _M2_EDIT.search(file.text()):
             raise SgecError(
                 f"{file.name} is not plain text, as --source and several --ref files must be; "
                 "one file of records or M2 holds the source and all the references"
@@ -82,15 +92,3 @@ def _is_lines(records: list[Fields]) -> bool:
         record.keys() == {"id", "text"} and record["id"] == str(number)
         for number, record in enumerate(records, 1)
     )
-
-
-def _starts_as_json(path: str) -> bool:
-    if not Path(path).is_file():
-        return False
-    with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-        return "".join(file.read(4096).split()).startswith(('{"', '[{"'))
-
-
-def _looks_like_m2(records: list[Fields]) -> bool:
-    lines = (record["text"] for record in records) if _is_lines(records) else ()
-    return any(line.startswith("A ") and line.count("|||") >= 5 for line in lines)

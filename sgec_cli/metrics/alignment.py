@@ -11,7 +11,7 @@ _AGREEING_WORDS = 3
 def positions(words: Sequence[str], other: Sequence[str]) -> list[int | None]:
     """For each word, the position in `other` that it matches or stands in for."""
     found: list[int | None] = [None] * len(words)
-    for tag, start, end, other_start, other_end in Levenshtein.opcodes(words, other):
+    for tag, start, end, other_start, other_end in Levenshtein.opcodes(words, other).as_list():
         if tag in ("equal", "replace"):
             found[start:end] = range(other_start, other_end)
     return found
@@ -29,7 +29,7 @@ def cuts(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]]:
     """Matching points from start to end, a few dozen words apart, where both texts agree if
     they ever do. All lie on one minimal alignment."""
     points = [(0, 0)]
-    for tag, i, i_end, j, j_end in Levenshtein.opcodes(first, second):
+    for tag, i, i_end, j, j_end in Levenshtein.opcodes(first, second).as_list():
         length = max(i_end - i, j_end - j)
         for step in range(length):
             point = (min(i + step, i_end), min(j + step, j_end))

@@ -40,11 +40,11 @@ def disfluency(corpus: Corpus) -> Tally:
 
 
 def _figures(counts: Counts) -> Figures:
-    kinds = ("tp", "fp", "fn")
-    with_fillers = precision_recall(*(counts[f"{kind}_with_fillers"] for kind in kinds), beta=1)
-    return precision_recall(*(counts[kind] for kind in kinds), beta=1) | {
-        "with_fillers": with_fillers
-    }
+    def f1(suffix: str) -> Figures:
+        tp, fp, fn = (counts[kind + suffix] for kind in ("tp", "fp", "fn"))
+        return precision_recall(tp, fp, fn, beta=1)
+
+    return f1("") | {"with_fillers": f1("_with_fillers")}
 
 
 def _outcomes(reference: Tagged, output: Tagged) -> list[Outcome]:

@@ -82,7 +82,7 @@ def feedback(corpus: Corpus) -> Tally:
         def pooled(outcomes: list[list[Outcome]]) -> list[Outcome]:
             return [outcome for i in indices for outcome in outcomes[i]]
 
-        figures = {
+        figures: Figures = {
             "with_other": edit_summary(pooled(with_other)),
             "without_other": edit_summary(pooled(without_other)),
             "other_share": {

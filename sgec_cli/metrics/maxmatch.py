@@ -20,6 +20,8 @@ Node = tuple[int, int]  # words of the source and of the output consumed
 MOST_UNCHANGED = 2
 # Texts with a larger alignment table are cut where they agree.
 _LARGEST_TABLE = 100_000
+# An edit that accepts any correction doesn't accept a runaway one, this many words longer.
+_LONGEST_FREE_CORRECTION = 10
 _CLOSED = -1
 
 
@@ -96,17 +98,14 @@ class Lattice:
         edges = defaultdict(list)
         for number, edit in enumerate(gold):
             original = self.source[edit.start : edit.end]
+            lengths = [len(text.split()) for text in edit.corrections]
             for j in self.columns.get(edit.start, ()):
-                ends = (
-                    [j + len(text.split()) for text in edit.corrections]
-                    if edit.corrections
-                    else self.columns.get(edit.end, [])
-                )
-                for next_j in ends:
+                for length in lengths or range(len(original) + _LONGEST_FREE_CORRECTION):
+                    next_j = j + length
                     words = self.output[j:next_j]
                     start, end = (edit.start, j), (edit.end, next_j)
                     matches = words != original and edit.accepts(" ".join(words))
-                    if matches and self._is_one_edit(start, end):
+                    if matches and end in self.steps and self._is_one_edit(start, end):
                         edges[start].append((end, number))
         return edges
 

@@ -55,6 +55,8 @@ class Scores:
         self.left_out: dict[str, str] = {}
         for name in dict.fromkeys(metrics or _of_stages_that_ran(pairs)):
             try:
+                if not metrics:
+                    _refuse_inherited(pairs, name)
                 self.tallies[name] = self._tally(name)
             except NotApplicable as reason:
                 if metrics:
@@ -195,6 +197,17 @@ def _of_stages_that_ran(pairs: list[Pair]) -> list[str]:
                 "name what to score with --metric"
             )
     return names
+
+
+def _refuse_inherited(pairs: list[Pair], name: str) -> None:
+    """A reference made by editing sgec's output passes its `stages` on with its fields."""
+    stage, field = METRICS[name].stage, METRICS[name].field
+    if stage != "correct" and all(
+        stage in stages_of(pair.reference) and pair.output.get(field) == pair.reference.get(field)
+        for pair in pairs
+    ):
+        reason = f"`{field}` and its entry in `stages` are the reference's own"
+        raise NotApplicable(reason, (pair.id for pair in pairs))
 
 
 def _summary(tally: Tally, indices: Sequence[int], rounds: int, seed: int) -> Figures:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sgec_cli.metrics.tally import Figures, Tally
 
-_PERCENTILES = (2.5, 97.5)
+_QUANTILES = (0.025, 0.975)
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -18,7 +18,7 @@ def interval(tally: Tally, indices: Sequence[int], rounds: int, seed: int) -> li
         return None
     [rows], times = _distinct([tally], indices)
     totals = _resampled(rows, times, rounds, np.random.default_rng(seed))
-    return list(map(float, np.percentile(_scores(tally, totals), _PERCENTILES)))
+    return _middle(_scores(tally, totals))
 
 
 def paired_test(ours: Tally, theirs: Tally, rounds: int, seed: int) -> Figures:
@@ -30,7 +30,7 @@ def paired_test(ours: Tally, theirs: Tally, rounds: int, seed: int) -> Figures:
         return _scores(ours, first) - _scores(theirs, second)
 
     resampled = _resampled(np.hstack([a, b]), times, rounds, random)
-    spread = np.percentile(differences(*np.hsplit(resampled, 2)), _PERCENTILES)
+    spread = _middle(differences(*np.hsplit(resampled, 2)))
     # If the systems were alike, it would not matter which of them wrote a given record.
     swapped = np.vstack(
         [random.binomial(times, 0.5, (n, len(times))) @ (b - a) for n in _batches(rounds, times)]
@@ -38,7 +38,12 @@ def paired_test(ours: Tally, theirs: Tally, rounds: int, seed: int) -> Figures:
     by_chance = differences(times @ a + swapped, times @ b - swapped)
     observed = differences([times @ a], [times @ b])[0]
     as_large = int(np.sum(np.abs(by_chance) >= abs(observed) - 1e-9))
-    return {"interval": list(map(float, spread)), "p": (as_large + 1) / (rounds + 1)}
+    return {"interval": spread, "p": (as_large + 1) / (rounds + 1)}
+
+
+def _middle(values: Any) -> list[float]:
+    # np.quantile would load numpy.ma, a tenth of the time that a small job takes.
+    return list(np.interp(_QUANTILES, np.linspace(0, 1, len(values)), np.sort(values)).tolist())
 
 
 def _distinct(tallies: list[Tally], indices: Sequence[int]) -> tuple[list[Any], Any]:
