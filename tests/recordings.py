@@ -23,14 +23,16 @@ def noise(seconds, level=0.05):
     return level * np.random.default_rng(0).standard_normal(round(seconds * RATE), np.float32)
 
 
-def save(path, *channels, codec="pcm_s16le", rate=RATE, video=False, **container_options):
+def save(
+    path, *channels, codec="pcm_s16le", rate=RATE, bit_rate=96_000, video=False, **container_options
+):
     """Encode 16 kHz channels; with none, the file has no sound track."""
     with av.open(f"file:{path}", "w", **container_options) as container:
         if video:
             pictures = container.add_stream("mpeg4", 1, width=16, height=16)
         if channels:
             layout = {1: "mono", 2: "stereo", 6: "5.1"}[len(channels)]
-            stream = container.add_stream(codec, rate, layout=layout, bit_rate=96_000)
+            stream = container.add_stream(codec, rate, layout=layout, bit_rate=bit_rate)
             samples = np.stack(channels, axis=1).astype(np.float32).reshape(1, -1)
             frame = av.AudioFrame.from_ndarray(samples, "flt", layout)
             frame.sample_rate, frame.pts, frame.time_base = RATE, 0, Fraction(1, RATE)

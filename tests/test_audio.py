@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from recordings import RATE, SPEECH, noise, save, silence
 
-from sgec_cli.asr.audio import MAX_HOURS, Recording, read_audio
+from sgec_cli.asr.audio import MAX_HOURS, Recording, read_audio, stated_duration
 from sgec_cli.asr.chunks import Chunking, join_words, split_at_pauses
 from sgec_cli.errors import RecordError
 
@@ -119,6 +119,21 @@ def test_a_recording_past_the_limit_is_refused_before_any_is_decoded(tmp_path):
         next(Recording(path).blocks())
     assert refusal.value.code == "audio_too_long"
     assert len(read_audio(path, 28_000, 28_002)) == 2 * RATE
+
+
+def test_the_limit_goes_by_the_packets_where_the_header_does_not_tell(tmp_path, monkeypatch):
+    live = save(tmp_path / "live.webm", LONG, codec="libopus", options={"live": "1"})
+    bare = {"codec": "libmp3lame", "options": {"write_xing": "0", "id3v2_version": "0"}}
+    thin = save(tmp_path / "thin.mp3", silence(5), bit_rate=8000, **bare).read_bytes()
+    (tmp_path / "varied.mp3").write_bytes(
+        thin + save(tmp_path / "a.mp3", SPEECH, **bare).read_bytes()
+    )
+    monkeypatch.setattr("sgec_cli.asr.audio.MAX_HOURS", 20 / 3600)
+    assert stated_duration(live) is None
+    with pytest.raises(RecordError, match="longer than"):
+        next(Recording(live).blocks())
+    assert stated_duration(tmp_path / "varied.mp3") > 20
+    assert len(read_audio(tmp_path / "varied.mp3")) > len(SPEECH)
 
 
 def test_a_long_recording_is_never_held_whole(tmp_path):

@@ -1,12 +1,7 @@
 """Any recording as 16 kHz mono samples, decoded piece by piece so that memory stays flat."""
 
-import functools
 import math
-import os
-import re
-import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import av
@@ -14,19 +9,17 @@ import numpy as np
 from av.container import InputContainer
 
 from sgec_cli.asr.engine import SAMPLE_RATE, Samples
+from sgec_cli.asr.media import header_duration, is_cut_short, lasts_longer, open_media, sound_track
 from sgec_cli.errors import RecordError
 
 MAX_HOURS = 8
+_SAMPLE_RATES = range(4000, 768_001)
 _BLOCK_SECONDS = 10
 # Decoders need a run-up after a seek before their output is right.
 _SEEK_MARGIN_SECONDS = 2.0
 # A jump in the timestamps between these is lost sound; a longer one is a reset clock.
 _JITTER_SECONDS = 0.1
 _LONGEST_GAP_SECONDS = 600.0
-# These hold no sound themselves: they name other files or network streams.
-_INDIRECT_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
-# FFmpeg may guess the length of these from their first frames' bit rate.
-_GUESSED_LENGTH = {"mp3", "aac", "amr", "ac3", "mpeg", "mpegts"}
 # Some programs write floating-point files on the scale of 16-bit integers.
 _LOUDEST = 32768.0
 
@@ -38,8 +31,8 @@ def read_audio(path: str | Path, start: float | None = None, end: float | None =
 
 def stated_duration(path: str | Path) -> float | None:
     """The length in seconds that the file's header gives, if it gives one."""
-    with _opened(path) as container:
-        return _stated_duration(container)
+    with open_media(path) as container:
+        return header_duration(container)
 
 
 class Recording:
@@ -58,13 +51,16 @@ class Recording:
             raise RecordError(
                 "invalid_stretch", f"end ({self.end:g}) must come after start ({self.start:g})"
             )
-        with _opened(self.path) as container:
-            stated = _stated_duration(container)
-            self._check_length(min(stated or 0.0, self.end))
+        with open_media(self.path) as container:
+            stated = header_duration(container)
+            limit = self.start + MAX_HOURS * 3600
+            if self.end > limit and lasts_longer(self.path, container, limit):
+                raise self._too_long()
             reached = 0.0
             for time, block in self._timed_blocks(container):
                 reached = time + len(block) / SAMPLE_RATE
-                self._check_length(min(reached, self.end))
+                if min(reached, self.end) > limit:
+                    raise self._too_long()
                 first = round((min(max(self.start, time), reached) - time) * SAMPLE_RATE)
                 last = round((max(min(self.end, reached), time) - time) * SAMPLE_RATE)
                 if first < last:
@@ -79,16 +75,15 @@ class Recording:
                 )
             if not reached:
                 raise RecordError("empty_audio", f"{self.path} holds no samples that can be read")
-            if _is_cut_short(self.path, container, stated, reached):
+            if is_cut_short(self.path, container, stated, reached):
                 self.damage = f"the file is cut short after {reached:.1f} s"
 
-    def _check_length(self, end: float) -> None:
-        if end - self.start > MAX_HOURS * 3600:
-            raise RecordError(
-                "audio_too_long",
-                f"{self.path} is longer than {MAX_HOURS} hours; "
-                "give it in stretches, with start and end in a manifest",
-            )
+    def _too_long(self) -> RecordError:
+        return RecordError(
+            "audio_too_long",
+            f"{self.path} is longer than {MAX_HOURS} hours; "
+            "give it in stretches, with start and end in a manifest",
+        )
 
     def _timed_blocks(self, container: InputContainer) -> Iterator[tuple[float, Samples]]:
         """Mono pieces, each with its time from the start of the file."""
@@ -97,7 +92,7 @@ class Recording:
         converter = _Converter()
         expected = origin
         for index, frame in enumerate(self._frames(container)):
-            time = expected if frame.pts is None else frame.time
+            time = expected if frame.time is None else frame.time
             jitter = _JITTER_SECONDS if index else _JITTER_SECONDS / 10
             if sought and not index:
                 converter.time = time - origin
@@ -113,7 +108,7 @@ class Recording:
         target = min(self.start, 1e9) - _SEEK_MARGIN_SECONDS
         if target <= 0:
             return False
-        stream = _sound_track(container)
+        stream = sound_track(container)
         try:
             container.seek(int((origin + target) / (stream.time_base or 1)), stream=stream)
         except av.FFmpegError:
@@ -121,7 +116,7 @@ class Recording:
         return True
 
     def _frames(self, container: InputContainer) -> Iterator[av.AudioFrame]:
-        stream = _sound_track(container)
+        stream = sound_track(container)
         holds_floats = stream.codec_context.name.startswith("pcm_f")
         try:
             for packet in container.demux(stream):
@@ -149,6 +144,11 @@ class _Converter:
         # Files joined end to end may change their rate or channels half way.
         shape = (frame.format.name, frame.layout.name, frame.sample_rate)
         if shape != self._shape:
+            if frame.sample_rate not in _SAMPLE_RATES:
+                message = (
+                    f"{frame.sample_rate} Hz is no sample rate for speech; is the file damaged?"
+                )
+                raise RecordError("unreadable_audio", message)
             yield from self.flush()
             self._shape = shape
             self._waiting = av.AudioFifo()
@@ -204,74 +204,3 @@ def _zero_non_numbers(frame: av.AudioFrame) -> bool:
     broken = ~np.isfinite(samples[: frame.samples * frame.layout.nb_channels])
     samples[: len(broken)][broken] = 0
     return bool(broken.any())
-
-
-@contextmanager
-def _opened(path: str | Path) -> Iterator[InputContainer]:
-    _check_file(path)
-    options = {"protocol_whitelist": "file", "format_whitelist": _direct_formats()}
-    try:
-        # With "file:" in front, FFmpeg cannot take a name with a colon for a protocol.
-        with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as media:
-            if not media.streams.audio:
-                raise RecordError("no_audio_track", f"{path} has no sound track")
-            if _sound_track(media).codec_context is None:
-                raise RecordError("unreadable_audio", f"the sound of {path} is in an unknown codec")
-            yield media
-    except av.FFmpegError as failure:
-        raise RecordError(
-            "unreadable_audio",
-            f"{path} is not a recording, or is damaged ({failure.strerror}); "
-            "playlists are not followed",
-        ) from None
-
-
-def _check_file(path: str | Path) -> None:
-    try:
-        status = Path(path).stat()
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        # A manifest's folder may already have been put in front of the address.
-        if re.search(r"(^|/)[a-z][a-z0-9+]+:/", str(path)):
-            message = f"{path} is a URL, and sgec reads only local files; download it first"
-            raise RecordError("remote_audio", message) from None
-        raise RecordError("missing_audio", f"there is no file {path}") from None
-    except OSError as failure:
-        raise RecordError("unreadable_audio", f"cannot read {path}: {failure.strerror}") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise RecordError("unreadable_audio", f"{path} is a folder, pipe or device, not a file")
-    if not status.st_size:
-        raise RecordError("empty_audio", f"{path} is empty")
-    if not os.access(path, os.R_OK):
-        raise RecordError("unreadable_audio", f"cannot read {path}: Permission denied")
-
-
-@functools.cache
-def _direct_formats() -> str:
-    return ",".join(av.formats_available - _INDIRECT_FORMATS)
-
-
-def _sound_track(container: InputContainer) -> av.AudioStream:
-    """The track that a player would choose: the first marked as default, else the first."""
-    tracks = container.streams.audio
-    return next((t for t in tracks if t.disposition & t.disposition.default), tracks[0])
-
-
-def _stated_duration(container: InputContainer) -> float | None:
-    stream = _sound_track(container)
-    if stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return container.duration / av.time_base if container.duration else None
-
-
-def _is_cut_short(
-    path: str | Path, container: InputContainer, stated: float | None, reached: float
-) -> bool:
-    if container.format.name == "wav":
-        # FFmpeg reports the length that is there. Streaming writers promise 2 or 4 GB.
-        with Path(path).open("rb") as file:
-            header = file.read(8)
-        promised = int.from_bytes(header[4:], "little")
-        return header[:4] == b"RIFF" and container.size + 1024 < promised < 0x7FFF0000
-    if container.format.name in _GUESSED_LENGTH or container.streams.video:
-        return False
-    return stated is not None and reached < stated - 0.5

@@ -30,7 +30,7 @@ _LOOPING_RATIO = 2.4
 # only if another language is all but certain, or if the English words are mere guesses.
 _UNLIKELY_LANGUAGE = 0.05
 _CERTAIN_LANGUAGE = 0.9
-_GUESSED_WORDS = 0.3
+_GUESSED_WORDS = 0.5
 # Whisper continues in the style of what came before; without this it tidies fillers away.
 _VERBATIM_PROMPT = " Um, well, I, I think, uh, it was, um, like that."
 
