@@ -21,10 +21,10 @@ _TIME_TOLERANCE = 0.3
 class Chunking:
     """Lengths in seconds."""
 
-    longest: float = 20.0
+    longest: float = 25.0
     long_silence: float = 2.0
     """A silence this long ends a chunk and is skipped."""
-    margin: float = 0.4
+    margin: float = 0.2
     """The silence kept before and after speech."""
     overlap: float = 2.0
     """Where there is no pause to cut at, both chunks reach this far past the cut."""

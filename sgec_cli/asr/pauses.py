@@ -7,11 +7,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from sgec_cli.asr.engine import SAMPLE_RATE, Samples
+from sgec_cli.imports import import_without_torch
 
 FRAME = 320
 FRAMES_PER_SECOND = SAMPLE_RATE // FRAME
-# In steps of 50 Hz: from above mains hum and rumble to the top of telephone speech.
-_BAND_EDGES = (3, 8, 14, 20, 28, 38, 50, 64, 80)
+# In steps of 50 Hz: from above mains hum and rumble to the hiss of a final "s".
+_BAND_EDGES = (3, 8, 14, 20, 28, 38, 50, 64, 80, 110, 150)
 _WINDOW = np.hanning(FRAME).astype(np.float32)
 _SMOOTHING_FRAMES = 5
 _FLOOR_REACH_SECONDS = 2.5
@@ -44,6 +45,19 @@ def measure_activity(samples: Samples) -> Activity:
     floor = np.maximum(floor, floor.max(axis=1, keepdims=True) * 1e-4)
     over_floor = power / floor.repeat(_SMOOTHING_FRAMES, axis=0)[: len(power)]
     return Activity(10 * np.log10(bands.sum(axis=1)), over_floor.mean(axis=1) > _SOUND_OVER_FLOOR)
+
+
+def speech_stretches(samples: Samples) -> list[tuple[float, float]]:
+    """When there is a voice, in seconds, according to Silero VAD, which comes with faster-whisper.
+
+    It tells speech from knocks and music too, but costs too much to ask about all audio.
+    """
+    vad = import_without_torch("faster_whisper.vad")
+    options = vad.VadOptions(
+        min_speech_duration_ms=100, min_silence_duration_ms=200, speech_pad_ms=0
+    )
+    stretches = vad.get_speech_timestamps(samples, options)
+    return [(stretch["start"] / SAMPLE_RATE, stretch["end"] / SAMPLE_RATE) for stretch in stretches]
 
 
 def moving_average(values: Levels, width: int) -> Levels:

@@ -9,6 +9,7 @@ import numpy as np
 
 from sgec_cli.asr.engine import SAMPLE_RATE, Recognition, Samples
 from sgec_cli.asr.engines import converted, refuse_language_model
+from sgec_cli.asr.pauses import speech_stretches
 from sgec_cli.errors import SgecError
 from sgec_cli.imports import import_without_torch
 from sgec_cli.records.record import Word
@@ -19,11 +20,6 @@ _HOP = 160
 _SECONDS_PER_POSITION = 0.02
 _MOST_TOKENS_PER_SECOND = 10
 _SHORTEST_WORD_SECONDS = 0.1
-_SPEECH_DETECTION = {
-    "min_speech_duration_ms": 100,
-    "min_silence_duration_ms": 200,
-    "speech_pad_ms": 30,
-}
 # Whisper's own test for an output that loops: it compresses too well.
 _LOOPING_RATIO = 2.4
 # Accented English often scores as the speaker's first language. So a low score for English counts
@@ -46,8 +42,8 @@ class WhisperRecogniser:
             folder = converted(self._name, "whisper", f"{__name__}:convert")
         if not (folder / "tokenizer.json").is_file():
             raise SgecError(f"the Whisper model {self._name} has no tokenizer.json")
-        self._library = import_without_torch("faster_whisper")
-        whisper = self._library.WhisperModel(
+        library = import_without_torch("faster_whisper")
+        whisper = library.WhisperModel(
             str(folder),
             device=settings.device,
             compute_type="int8" if settings.device == "cpu" else "auto",
@@ -55,7 +51,7 @@ class WhisperRecogniser:
         )
         self._whisper = whisper
         self._model = whisper.model
-        self._tokenizer = self._library.tokenizer.Tokenizer(
+        self._tokenizer = library.tokenizer.Tokenizer(
             whisper.hf_tokenizer, self._model.is_multilingual, "transcribe", "en"
         )
 
@@ -67,8 +63,7 @@ class WhisperRecogniser:
 
     def _recognise(self, chunk: Samples) -> Recognition:
         # Given noise, music or a cough, Whisper writes a plausible sentence, and is sure of it.
-        vad = self._library.vad
-        speech = vad.get_speech_timestamps(chunk, vad.VadOptions(**_SPEECH_DETECTION))
+        speech = speech_stretches(chunk)
         if not speech:
             return Recognition()
         padded = np.pad(chunk, (0, _WINDOW_FRAMES * _HOP - len(chunk)))
@@ -78,7 +73,7 @@ class WhisperRecogniser:
             return Recognition()
         words = self._words(encoded, tokens, chunk)
         # The alignment gives each pause to the word that follows it.
-        for onset in (stretch["start"] / SAMPLE_RATE for stretch in speech):
+        for onset, _ in speech:
             for word in words:
                 if word["start"] < onset < word["end"] - _SHORTEST_WORD_SECONDS:
                     word["start"] = onset
