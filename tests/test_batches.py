@@ -127,6 +127,15 @@ def test_unfinished_shards_are_not_merged():
     assert not Path("out/records.jsonl").exists()
 
 
+def test_pages_hold_every_record_however_the_records_leave():
+    shell("sgec run first.wav -o out")
+    shell("sgec run first.wav second.wav -o out --resume --html resumed.html")
+    shell("sgec run first.wav second.wav --html closed.html | true")
+    printed = shell("sgec run first.wav second.wav --html -").stdout
+    assert printed.startswith("<!doctype html>") and "second" in printed
+    assert Path("resumed.html").read_text() == Path("closed.html").read_text() == printed
+
+
 def test_jobs_share_the_work():
     assert len(shell("LOG=log sgec correct in.txt --jobs 2").records) == 40
     assert len({line.split()[1] for line in lines("log")}) == 2
@@ -231,6 +240,9 @@ def test_resume_redoes_records_whose_earlier_stages_changed():
         ("sgec correct in.txt --resume", "-o FILE"),
         ("sgec correct in.txt --shard 0/2", "K from 1 to N"),
         ("sgec run", "--manifest"),
+        ("sgec run a.wav --html out", "--overwrite"),
+        ("sgec run --manifest in.txt --html in.txt --overwrite", "is also the input"),
+        ("sgec run a.wav --html new -o ./new", "the same file"),
         ("sgec run clips.jsonl", "--manifest clips.jsonl"),
     ],
 )

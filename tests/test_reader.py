@@ -180,6 +180,7 @@ def test_folders_are_walked_in_order(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     records = recording_records(["class/", "./missing.txt"])
     ids = ["class/a/z.mp4", "class/a/z.wav", "class/b.MP3", "class/link/c.ogg", "./missing.txt"]
+    assert [r.pop("audio_folder", None) for r in records] == [str(tmp_path / "class")] * 4 + [None]
     assert records == [{"id": name, "audio": str(tmp_path / name)} for name in ids]
     (tmp_path / "empty").mkdir()
     with pytest.raises(SgecError, match="no audio or video file in the folder empty"):

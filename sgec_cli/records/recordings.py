@@ -19,23 +19,22 @@ MEDIA_SUFFIXES = frozenset(f".{name}" for name in f"{_AUDIO} {_VIDEO}".split())
 
 def recording_records(paths: Iterable[str]) -> list[Record]:
     """One record per file, named as typed. A file that is named is never skipped."""
-    files: list[str] = []
+    here = Path.cwd()
+    files: list[dict[str, str]] = []
     for path in paths:
         if not path or not os.path.isdir(path):  # noqa: PTH112 (never raises, unlike pathlib)
-            files.append(path)
+            files.append({"audio": path})
         elif found := list(_media_files(path, ())):
-            files += found
+            files += [{"audio": file, "audio_folder": str(here / path)} for file in found]
         else:
             raise SgecError(f"there is no audio or video file in the folder {path}")
-    here = Path.cwd()
     return [to_record(_entry(number, file), here) for number, file in enumerate(files, 1)]
 
 
-def _entry(number: int, file: str) -> Entry:
-    if (readable := without_surrogates(file)) == file:
-        return Entry(number, {"audio": file})
+def _entry(number: int, fields: dict[str, str]) -> Entry:
+    readable = {name: without_surrogates(path) for name, path in fields.items()}
     failure = RecordError("invalid_encoding", "the file's name is not UTF-8; rename it")
-    return Entry(number, {"audio": readable}, failure)
+    return Entry(number, readable, None if readable == fields else failure)
 
 
 def _media_files(folder: str, above: tuple[Path, ...]) -> Iterator[str]:
