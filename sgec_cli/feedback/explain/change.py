@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
-from sgec_cli.feedback.explain.english import DAYS, MONTHS
+from sgec_cli.feedback.explain.english import DAYS, FUNCTION_WORDS, MONTHS
 from sgec_cli.feedback.explain.kinds import Kind
 from sgec_cli.records.record import Edit
 from sgec_cli.records.text import word_parts
@@ -49,7 +49,8 @@ class Change:
         self.after = [] if word_parts(inner[-1])[2] else _run(right, far_side=2)
         self.previous = self.before[0] if self.before else ""
         self.next = self.after[0] if self.after else ""
-        self._written = {_key(word): word_parts(word)[1] for word in (*left, *right, *old, *new)}
+        names = (word for word in (*left, *right) if _key(word) not in FUNCTION_WORDS)
+        self._written = {_key(word): word_parts(word)[1] for word in (*names, *old, *new)}
         self.said = self._quote(word_parts(word)[1] for word in old)
         self.wanted = self._quote(word_parts(word)[1] for word in new)
         self.instead = f"{self.wanted}, not {self.said}"
