@@ -41,7 +41,8 @@ class Step:
 
 
 def softmax(logits: Rows) -> Rows:
-    rows = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    rows = logits - logits.max(axis=-1, keepdims=True)
+    np.exp(np.maximum(rows, -60, out=rows), out=rows)  # smaller results would be slow denormals
     rows /= rows.sum(axis=-1, keepdims=True)
     return rows
 
