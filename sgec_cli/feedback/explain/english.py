@@ -1,5 +1,6 @@
 """The closed word classes and the inflections of English, as far as the rules need them."""
 
+import functools
 import re
 
 
@@ -81,12 +82,17 @@ win won, write wrote written
 IRREGULAR_VERBS = {
     forms[0]: (forms[1], forms[-1]) for forms in map(str.split, _IRREGULAR_VERBS.split(","))
 }
-_BASE_OF = {form: base for base, forms in IRREGULAR_VERBS.items() for form in forms}
+BASE_OF = {form: base for base, forms in IRREGULAR_VERBS.items() for form in forms}
 
 
 def with_ending(word: str, ending: str) -> set[str]:
     """Every way that a word might be spelled with an ending, rightly or not."""
-    stems = {word, word.removesuffix("e"), word + word[-1:], re.sub("y$", "i", word)}
+    stems = {
+        word,
+        word.removesuffix("e"),
+        word + word[-1:],
+        word[:-1] + "i" if word.endswith("y") else word,
+    }
     return {stem + ending for stem in stems} if len(word) > 1 and word.isalpha() else set()
 
 
@@ -121,9 +127,10 @@ def verb_forms(word: str, base: str) -> set[str]:
     return {name for name, spellings in table.items() if word in spellings}
 
 
+@functools.lru_cache(maxsize=1024)
 def shared_base(one: str, other: str) -> str | None:
     """The verb that two different words would both be forms of, judging by their spelling."""
-    guesses = [_BASE_OF.get(one), _BASE_OF.get(other), one, other]
+    guesses = [BASE_OF.get(one), BASE_OF.get(other), one, other]
     for word in (one, other):
         stem = re.sub("(ing|ed|es|s)$", "", word)
         guesses += [stem + "e", stem, stem[:-1], stem[:-1] + "y"]

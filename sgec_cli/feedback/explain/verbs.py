@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from sgec_cli.feedback.explain.change import Change, Diagnosis
 from sgec_cli.feedback.explain.english import (
+    BASE_OF,
     BE,
     CONJUNCTIONS,
     DO,
@@ -45,6 +46,8 @@ _PAST_OF = {
     "he's": "he was",
     "she's": "she was",
 }
+# These only look like irregular verbs with -ed.
+_OTHER_VERBS = word_set("felled founded hanged leaded sawed seed")
 _FEELINGS = word_set(
     "amazed annoyed bored confused disappointed embarrassed excited frightened interested "
     "relaxed shocked surprised tired"
@@ -52,12 +55,12 @@ _FEELINGS = word_set(
 
 
 def irregular_verb(c: Change) -> Diagnosis | None:
-    for base, forms in IRREGULAR_VERBS.items():
-        if c.new in forms and c.old in with_ending(base, "ed") | with_ending(c.new, "ed"):
-            if c.old in forms or (c.new == base and not c.old.startswith(forms[0])):
-                return None
-            return Diagnosis(Kind.VERB_FORM, f"“{base}” is an irregular verb: use {c.instead}.")
-    return None
+    base = BASE_OF.get(c.new)
+    if not base or c.old in IRREGULAR_VERBS[base]:
+        return None
+    if c.old not in with_ending(base, "ed") | with_ending(c.new, "ed") or c.old in _OTHER_VERBS:
+        return None
+    return Diagnosis(Kind.VERB_FORM, f"“{base}” is an irregular verb: use {c.instead}.")
 
 
 def feeling(c: Change) -> Diagnosis | None:
