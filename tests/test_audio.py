@@ -200,16 +200,25 @@ def test_speech_no_louder_than_the_noise_is_kept():
     assert 16.7 < end < 18
 
 
-@given(
-    st.lists(st.sampled_from("abc"), min_size=20, max_size=20),
-    st.floats(-0.1, 0.1),
-    st.floats(3, 5),
-)
-def test_overlapping_chunks_give_each_word_once_though_their_times_differ(said, shift, seam):
-    def hear(start, end, shift):
-        timed = [(word, 0.4 * i + shift) for i, word in enumerate(said) if start < 0.4 * i < end]
-        return [{"word": word, "start": time, "end": time + 0.3} for word, time in timed]
+def hear(said, start, end, shift=0.0):
+    timed = [(word, 0.4 * i + shift) for i, word in enumerate(said) if start < 0.4 * i < end]
+    return [{"word": word, "start": time, "end": time + 0.3} for word, time in timed]
 
-    words = hear(-1, seam + 2, 0)
-    join_words(words, hear(seam - 2, 99, shift), seam)
-    assert [word["word"] for word in words] == said
+
+def joined(words, following, seam):
+    join_words(words, following, seam)
+    return "".join(word["word"] for word in words)
+
+
+@given(st.text("abc", min_size=20, max_size=20), st.floats(-0.1, 0.1), st.floats(3, 5))
+def test_overlapping_chunks_give_each_word_once_even_among_repeats(said, shift, seam):
+    assert joined(hear(said, -1, seam + 1.5), hear(said, seam - 1.5, 99, shift), seam) == said
+
+
+@pytest.mark.parametrize(
+    ("first_ends", "second_begins", "shift"),
+    [(5.5, 2.5, 0.6), (5.5, 2.5, -0.6), (5.5, 5.5, 0), (2.5, 2.5, 0), (-1, -1, 0), (99, 99, 0)],
+)
+def test_overlapping_chunks_may_drift_or_miss_what_they_share(first_ends, second_begins, shift):
+    said = "abcdabefghaijklmnopq"
+    assert joined(hear(said, -1, first_ends), hear(said, second_begins, 99, shift), 4) == said

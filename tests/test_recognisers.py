@@ -10,6 +10,7 @@ from commands import sgec
 from recordings import ANSWER, RATE, SAID, SPANISH, SPEECH, noise, save, silence
 
 from sgec_cli.asr.engines import converted
+from sgec_cli.asr.wav2vec2 import onnx_network, torch_network
 from sgec_cli.records.normalise import speech_normalise
 
 WHISPER = "openai/whisper-tiny"
@@ -82,6 +83,13 @@ def test_a_folder_that_is_already_in_ctranslate2_format_is_used_as_it_is(heard):
     folder = converted(WHISPER, "whisper", "sgec_cli.asr.whisper:convert")
     record = transcribe(folder, {"answer": ANSWER})["answer"]
     assert record["words"] == heard[WHISPER]["answer"]["words"]
+
+
+def test_wav2vec2_in_torch_as_on_a_gpu_agrees_with_int8():
+    folder = converted(WAV2VEC2, "wav2vec2", "sgec_cli.asr.wav2vec2:convert")
+    samples = SPEECH[None, : 3 * RATE] / SPEECH.std()
+    exact, int8 = torch_network(WAV2VEC2, "cpu")(samples), onnx_network(folder)(samples)
+    assert np.mean(exact.argmax(axis=-1) == int8.argmax(axis=-1)) > 0.95
 
 
 def test_lm_scale_steers_vosk_and_leaves_its_folder_alone(heard):

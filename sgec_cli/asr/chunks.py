@@ -9,12 +9,13 @@ from sgec_cli.asr.engine import Samples
 from sgec_cli.asr.pauses import FRAME, FRAMES_PER_SECOND, Activity, measure_activity, moving_average
 from sgec_cli.records.record import Word
 
-# A pause is a stretch this long that stays this far below the speech around it. The silence
-# before a "p" or "t" is shorter.
-_PAUSE_SECONDS = 0.24
+# A pause is a stretch this long that stays this far below the speech around it. Cut at a shorter
+# one, a recogniser tends to guess the next word, which the next chunk then has too.
+_PAUSE_SECONDS = 0.4
 _PAUSE_DECIBELS = 25
 # Two chunks' times for one word differ by less than this.
-_TIME_TOLERANCE = 0.3
+_TIME_TOLERANCE = 0.8
+_MOST_SHARED_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Chunking:
     """A silence this long ends a chunk and is skipped."""
     margin: float = 0.2
     """The silence kept before and after speech."""
-    overlap: float = 2.0
-    """Where there is no pause to cut at, both chunks reach this far past the cut."""
+    overlap: float = 3.0
+    """Where there is no pause to cut at, a chunk reaches this far into the next."""
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Chunk:
     start: float
     """Seconds from the first sample of the stream."""
     seam: float | None = None
-    """If it overlaps the chunk before: the time at which it takes over."""
+    """If it overlaps the chunk before: the middle of what they share."""
 
 
 def split_at_pauses(blocks: Iterable[Samples], chunking: Chunking) -> Iterator[Chunk]:
@@ -64,8 +65,8 @@ def split_at_pauses(blocks: Iterable[Samples], chunking: Chunking) -> Iterator[C
             yield Chunk(samples, (passed + first) / FRAMES_PER_SECOND, seam)
             if is_last and sound[-1] < cut:
                 return
-            seam = None if in_pause else (passed + cut) / FRAMES_PER_SECOND
-            step = cut if in_pause else cut - overlap
+            seam = None if in_pause else (passed + cut + overlap / 2) / FRAMES_PER_SECOND
+            step = cut
         buffer = buffer[step * FRAME :]
         passed += step
 
@@ -85,9 +86,9 @@ def _find_cut(
     level = np.maximum(activity.level, loud - 2 * _PAUSE_DECIBELS)
     depth = sum(moving_average(level, _frames(seconds)) for seconds in (0.1, 0.3, 0.9))
     overlap = _frames(chunking.overlap)
-    earliest = first + max(longest // 4, 2 * overlap)
+    earliest = first + max(longest // 3, overlap)
     # A scrap left over at the end would be recognised without context.
-    latest = max(earliest + 1, min(first + longest - overlap, end - longest // 8))
+    latest = max(earliest + 1, min(first + longest - overlap, end - 2 * overlap))
     cut = earliest + int(np.argmin(np.asarray(depth)[earliest:latest]))
     around = slice(cut - _frames(_PAUSE_SECONDS / 2), cut + _frames(_PAUSE_SECONDS / 2))
     is_quiet = level[around].max() < loud - _PAUSE_DECIBELS
@@ -99,23 +100,33 @@ def join_words(words: list[Word], following: list[Word], seam: float | None) -> 
     if seam is None:
         words.extend(following)
         return
-    near = len(words)
-    while near and _middle(words[near - 1]) > seam - 1:
-        near -= 1
-    # Changing over at a word that both agree on is safe even where their times differ a little.
+    near = max(0, len(words) - _MOST_SHARED_WORDS)
+    ending = words[near:]
+    # Changing over at a word that both agree on is safe even where their times differ.
     shared = [
-        (abs(_middle(old) - seam) + 4 * apart, i, j)
-        for i, old in enumerate(words[near:], near)
-        for j, new in enumerate(following)
+        (4 * apart + abs(_middle(old) - seam) / 4 - _agreement(ending, i, following, j), i, j)
+        for i, old in enumerate(ending)
+        for j, new in enumerate(following[:_MOST_SHARED_WORDS])
         if old["word"] == new["word"]
         and (apart := abs(_middle(old) - _middle(new))) < _TIME_TOLERANCE
     ]
     if shared:
         _, i, j = min(shared)
-        words[i + 1 :] = following[j + 1 :]
-    else:
-        words[near:] = [word for word in words[near:] if _middle(word) < seam]
-        words.extend(word for word in following if _middle(word) >= seam)
+        words[near + i + 1 :] = following[j + 1 :]
+        return
+    # Where only one of them heard anything, that one is right.
+    seam = min(seam, ending[-1]["end"] if ending else 0.0)
+    if later := [word for word in following if _middle(word) >= seam]:
+        words[near:] = [word for word in ending if _middle(word) < later[0]["start"]] + later
+
+
+def _agreement(first: list[Word], i: int, second: list[Word], j: int) -> int:
+    """How many of the neighbours of `first[i]` and `second[j]` are the same words."""
+    return sum(
+        first[i + step]["word"] == second[j + step]["word"]
+        for step in (-2, -1, 1, 2)
+        if 0 <= i + step < len(first) and 0 <= j + step < len(second)
+    )
 
 
 def _middle(word: Word) -> float:

@@ -33,7 +33,7 @@ class Wav2Vec2Recogniser:
         folder = converted(self._name, "wav2vec2", f"{__name__}:convert")
         self._description = json.loads((folder / _DESCRIPTION).read_bytes())
         on_cpu = settings.device == "cpu"
-        self._network = _onnx_network(folder) if on_cpu else _torch_network(self._name, "cuda")
+        self._network = onnx_network(folder) if on_cpu else torch_network(self._name, "cuda")
         self._pool = ThreadPoolExecutor(settings.cores if on_cpu else 1)
         self._vocabulary = Vocabulary(self._description["vocabulary"], self._description["blank"])
 
@@ -53,7 +53,7 @@ class Wav2Vec2Recogniser:
         return Recognition(self._fusion.redecode(words) if self._fusion else words)
 
 
-def _onnx_network(folder: Path) -> Callable[[Samples], Samples]:
+def onnx_network(folder: Path) -> Callable[[Samples], Samples]:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -62,14 +62,14 @@ def _onnx_network(folder: Path) -> Callable[[Samples], Samples]:
     return lambda samples: session.run(None, {"samples": samples})[0]
 
 
-def _torch_network(name: str, device: str) -> Callable[[Samples], Samples]:
+def torch_network(name: str, device: str) -> Callable[[Samples], Samples]:
     import torch
     from transformers import AutoModelForCTC
 
     from sgec_cli.models.hub import fetch
+    from sgec_cli.models.networks import torch_device
 
-    if device == "cuda" and not torch.cuda.is_available():
-        raise SgecError("--device cuda needs a GPU, and a build of torch that supports it")
+    device = torch_device(device)
     model = AutoModelForCTC.from_pretrained(fetch(name), dtype=torch.float32).to(device).eval()
 
     def logits(samples: Samples) -> Any:
