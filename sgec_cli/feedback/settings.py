@@ -1,12 +1,55 @@
 """Settings of `filter`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+Method = Literal["calibrated", "sentence", "edit"]
+# Each method has a scale of its own.
+DEFAULT_CUT_OFF: dict[Method, float] = {"calibrated": 0.5, "sentence": 0.6, "edit": 0.6}
+
 
 class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    method: Annotated[
+        Method,
+        Meta(
+            description="A learnt probability that the edit is right, or the paper's weighted "
+            "confidence of each sentence or each edit."
+        ),
+    ] = "calibrated"
     min_confidence: Annotated[
         Annotated[float, Meta(ge=0, le=1)] | None,
-        Meta(description="Reject edits below this confidence."),
+        Meta(
+            description="Reject edits below this confidence; else "
+            + ", ".join(f"{value} for {name}" for name, value in DEFAULT_CUT_OFF.items())
+            + "."
+        ),
     ] = None
+    transcribe_weight: Annotated[
+        float, Meta(ge=0, le=1, description="The recogniser's weight in the paper's methods.")
+    ] = 0.3
+    disfluency_weight: Annotated[
+        float, Meta(ge=0, le=1, description="The tagger's weight in the paper's methods.")
+    ] = 0.4
+    correct_weight: Annotated[
+        float, Meta(ge=0, le=1, description="The corrector's weight in the paper's methods.")
+    ] = 0.3
+    keep_other: Annotated[
+        bool, Meta(description="Also show edits of the type OTHER, which are mostly paraphrases.")
+    ] = False
+
+    def __post_init__(self) -> None:
+        if not any(self.weights.values()):
+            raise ValueError("at least one of the three weights must be above 0")
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Alpha, beta and gamma of the paper's equation 18, by stage."""
+        return {
+            "transcribe": self.transcribe_weight,
+            "disfluency": self.disfluency_weight,
+            "correct": self.correct_weight,
+        }
+
+    def cut_off(self, method: Method) -> float:
+        return DEFAULT_CUT_OFF[method] if self.min_confidence is None else self.min_confidence
