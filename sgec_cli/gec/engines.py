@@ -13,11 +13,19 @@ ENGINES = {
 
 
 def load_corrector(settings: Settings) -> Corrector:
-    """The chosen engine, behind any NUS steps that were asked for."""
-    name = settings.correct.engine
-    if name != "nus" and settings.correct.chosen_steps():
-        return InSequence(_load("nus", settings), _load(name, settings))
-    return _load(name, settings)
+    """The chosen engine. Of any NUS steps added to it, spelling runs ahead and the rest after."""
+    name, steps = settings.correct.engine, settings.correct.chosen_steps()
+    if name == "nus" or not steps:
+        return _load(name, settings)
+    later = ",".join(step for step in steps if step != "spelling")
+    # The steps load first, so that a missing extra is reported before any long wait.
+    ahead = _load_steps("spelling", settings) if "spelling" in steps else None
+    after = _load_steps(later, settings) if later else None
+    return InSequence(_load(name, settings), ahead=ahead, after=after)
+
+
+def _load_steps(steps: str, settings: Settings) -> Corrector:
+    return _load("nus", settings.changed({"correct": {"steps": steps}}))
 
 
 def _load(name: str, settings: Settings) -> Corrector:

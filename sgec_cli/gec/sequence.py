@@ -9,25 +9,34 @@ from sgec_cli.records.text import apply_edits
 
 
 class InSequence:
-    def __init__(self, first: Corrector, second: Corrector) -> None:
-        self.first = first
-        self.second = second
+    """A corrector with another ahead of it, after it, or both."""
+
+    def __init__(
+        self, main: Corrector, ahead: Corrector | None = None, after: Corrector | None = None
+    ) -> None:
+        self._main = main
+        self._others = {"ahead": ahead, "after": after}
+        self._turns = [corrector for corrector in (ahead, main, after) if corrector]
 
     def describe(self) -> dict[str, Any]:
-        return self.second.describe() | {"ahead": self.first.describe()}
+        others = {name: other.describe() for name, other in self._others.items() if other}
+        return self._main.describe() | others
 
     def correct(self, passages: list[Passage]) -> list[Proposal]:
-        firsts = self.first.correct(passages)
-        seconds = self.second.correct(
-            [
-                replace(passage, text=apply_edits(passage.text, first.edits))
-                for passage, first in zip(passages, firsts, strict=True)
+        proposals = [Proposal() for _ in passages]
+        for corrector in self._turns:
+            current = [
+                replace(passage, text=apply_edits(passage.text, so_far.edits))
+                if so_far.edits
+                else passage
+                for passage, so_far in zip(passages, proposals, strict=True)
             ]
-        )
-        return [
-            replace(second, edits=compose(passage.text, first.edits, second.edits))
-            for passage, first, second in zip(passages, firsts, seconds, strict=True)
-        ]
+            answers = corrector.correct(current)
+            for passage, so_far, answer in zip(passages, proposals, answers, strict=True):
+                so_far.edits = compose(passage.text, so_far.edits, answer.edits)
+                if corrector is self._main:
+                    so_far.lowest_probability = answer.lowest_probability
+        return proposals
 
 
 def compose(text: str, first: list[Edit], second: list[Edit]) -> list[Edit]:

@@ -27,8 +27,8 @@ class CorrectSettings(Struct, frozen=True, forbid_unknown_fields=True):
         str | None,
         Meta(
             description=f"NUS steps, joined by commas: {', '.join(STEPS)}; or none. "
-            "--engine nus runs the first three unless told; --engine neural runs those named "
-            "ahead of itself."
+            "--engine nus runs the first three unless told. With --engine neural, spelling runs "
+            "ahead of it and the others after it."
         ),
     ] = None
     steps_model: Annotated[
@@ -44,9 +44,9 @@ class CorrectSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
     spelling_lm: Annotated[str | None, Meta(description="The same, for spelling alone.")] = None
     article_lm: Annotated[str | None, Meta(description="The same, for articles alone.")] = None
-    preposition_lm: Annotated[
-        str | None, Meta(description="The same, for prepositions alone.")
-    ] = None
+    preposition_lm: Annotated[str | None, Meta(description="The same, for prepositions alone.")] = (
+        None
+    )
     comma_lm: Annotated[str | None, Meta(description="The same, for commas alone.")] = None
     article_margin: Annotated[
         float,
