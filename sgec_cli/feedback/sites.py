@@ -2,16 +2,17 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sgec_cli.errors import RecordError
+from sgec_cli.gec.dependence import edit_kind, groups
 from sgec_cli.records.record import Edit, Record, Sentence
-from sgec_cli.records.sentences import sentence_ends
-from sgec_cli.records.text import is_speech, source_text
+from sgec_cli.records.sentences import LONGEST_SENTENCE, sentence_ends
+from sgec_cli.records.text import apply_edits, is_speech, source_text
 from sgec_cli.records.timing import lowest_confidence, source_words
 
 # What `filter` writes into an edit's `evidence`. Other figures there are the corrector's.
-OWN_EVIDENCE = ("transcribe", "disfluency", "correct")
+OWN_EVIDENCE = ("transcribe", "disfluency", "correct", "acoustic_margin", "heard", "grammar")
 
 
 class Source:
@@ -22,6 +23,8 @@ class Source:
         self.words = self.text.split()
         self.speech = is_speech(record)
         self.heard = source_words(record)
+        self.recognised = any("confidence" in word for word in self.heard)
+        self.punctuated = any("punctuation" in word for word in self.heard)
         self.sentences = self._sentences(record.get("sentences", []))
         self._tags, self._sureness = record.get("tags", ""), record.get("tag_confidence", [])
         self._kept = [i for i, tag in enumerate(self._tags) if tag == "O"]
@@ -44,7 +47,8 @@ class Source:
 
     def _sentences(self, given: list[Sentence]) -> list[Sentence]:
         edges = [0, *(sentence["end"] for sentence in given)]
-        if given and [s["start"] for s in given] == edges[:-1] and edges[-1] == len(self.words):
+        fit = [s["start"] for s in given] == edges[:-1] and edges[-1] == len(self.words)
+        if given and fit and all(0 < b - a <= LONGEST_SENTENCE for a, b in pairwise(edges)):
             return given
         ends = sentence_ends(self.text) or [0]
         return [{"start": start, "end": end} for start, end in pairwise([0, *ends])]
@@ -57,15 +61,14 @@ class Site:
     edit: Edit
     source: Source
     sentence: Sentence
-
-    @property
-    def type(self) -> str:
-        return self.edit.get("type", "")
+    # The first of the edits that it depends on, and the corrector's lowest confidence among them.
+    # A corrector writes from left to right, so it is sure of what follows from a doubtful edit.
+    group: int
+    weakest: float
 
     @property
     def kind(self) -> str:
-        """The type without its operation: NOUN:NUM for R:NOUN:NUM."""
-        return self.type[2:] if self.type[1:2] == ":" else self.type
+        return edit_kind(self.edit)
 
     def around(self, reach: int) -> tuple[int, int]:
         """The span of the edit and `reach` words on each side, within the sentence."""
@@ -76,6 +79,11 @@ class Site:
     def touched(self) -> tuple[int, int]:
         """The edit's words; for an insertion, its neighbours."""
         return self.around(int(self.edit["start"] == self.edit["end"]))
+
+    @property
+    def removed_beside(self) -> str:
+        """The tags of the disfluent words that were removed right before and after the edit."""
+        return "".join(map(self.source.removed_before, (self.edit["start"], self.edit["end"])))
 
     def sentence_confidences(self) -> dict[str, float]:
         """Each module's lowest token probability in the sentence, where there is one."""
@@ -108,10 +116,35 @@ def edit_sites(record: Record) -> list[Site]:
     edits = sorted(map(_as_proposed, record["edits"]), key=lambda e: (e["start"], e["end"]))
     _check(edits, source.words)
     starts = [sentence["start"] for sentence in source.sentences]
-    return [
-        Site(edit, source, source.sentences[bisect_right(starts, edit["start"]) - 1])
-        for edit in edits
-    ]
+    sites: list[Site] = []
+    for number, together in groupby(edits, lambda edit: bisect_right(starts, edit["start"]) - 1):
+        own = list(together)
+        placed = {}
+        for group in groups(own, source.words):
+            weakest = min(own[index].get("confidence", 0.5) for index in group)
+            for index in group:
+                placed[index] = Site(
+                    own[index], source, source.sentences[number], len(sites) + group[0], weakest
+                )
+        sites += [placed[index] for index in range(len(own))]
+    return sites
+
+
+def dependent_groups(sites: list[Site]) -> list[list[int]]:
+    """The indices of a record's sites, in groups that are kept or dropped as one."""
+    found: dict[int, list[int]] = {}
+    for index, site in enumerate(sites):
+        found.setdefault(site.group, []).append(index)
+    return list(found.values())
+
+
+def unfiltered(record: Record) -> Record:
+    """The record with its edits as `correct` proposed them."""
+    every: Record = {"edits": record.get("edits", []) + record.get("rejected", [])}
+    edits = [site.edit for site in edit_sites(record | every if every["edits"] else record)]
+    restored = record | {"corrected": apply_edits(source_text(record), edits), "edits": edits}
+    restored.pop("rejected", None)
+    return restored
 
 
 def _as_proposed(filtered: Edit) -> Edit:

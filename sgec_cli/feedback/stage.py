@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sgec_cli.errors import RecordError
-from sgec_cli.feedback.dependence import dependent_groups
 from sgec_cli.feedback.paper import combined, module_confidences
 from sgec_cli.feedback.settings import Method
-from sgec_cli.feedback.sites import edit_sites
+from sgec_cli.feedback.sites import dependent_groups, edit_sites
 from sgec_cli.records.record import Edit, Record
 from sgec_cli.records.text import apply_edits, source_text
 from sgec_cli.records.timing import realigned_words
