@@ -131,6 +131,7 @@ def test_a_cause_is_given_when_the_words_show_it(text, sentence):
         ("i [am>was|R:VERB:TENSE] ill but he left yesterday", "yesterday"),  # another clause
         ("a [close>closed|R:MORPH] door", "past tense"),
         ("i go to [works>work|R:NOUN:NUM]", "verb"),
+        ("we go [>to|M:VERB:FORM] nara", "verb"),
         ("it is [>a|M:DET] little cold", "countable"),
         ("[a>|U:DET] music teachers", "uncountable"),
         ("he is [friend>friendly|R:MORPH]", "adverb"),

@@ -48,9 +48,13 @@ def on_a_terminal(path, **env):
 
 def test_the_terminal_view_reads_without_colour():
     rejected = [{"start": 5, "end": 6, "original": "park", "correction": "parks", "reason": "x"}]
-    assert sgec("report", stdin=[answer(rejected=rejected)]).stdout == (
+    rejected += [
+        {"start": 8, "end": 9, "original": "sister", "correction": "x", "reason": "misheard"}
+    ]
+    warning = {"code": "uncalibrated", "stage": "filter", "message": "not for learners"}
+    assert sgec("report", stdin=[answer(rejected=rejected, warnings=[warning])]).stdout == (
         "answer.wav\n"
-        "   0:00  yesterday i [go -> went] to the park (with um) with my sister\n"
+        "   0:00  yesterday i [go -> went] to the park (with um) with my sister(?)\n"
         "           - With “yesterday”, use the past tense: “went”, not “go”.\n"
         "   0:04  she [have -> has] two [dog -> dogs]\n"
         "           - With “she”, use “has”, not “have”.\n"

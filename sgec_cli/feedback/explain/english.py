@@ -30,6 +30,7 @@ CONJUNCTIONS = word_set(
 MID_ADVERBS = word_set(
     "not also always usually often sometimes never really just still already ever only even"
 )
+MOTION = word_set("go goes went gone going come comes came coming")
 UNCOUNTABLE = word_set(
     "advice baggage clothing equipment evidence feedback furniture homework housework "
     "information knowledge luggage money music progress research scenery software stuff traffic "

@@ -1,7 +1,7 @@
 """Rules for prepositions."""
 
 from sgec_cli.feedback.explain.change import Change, Diagnosis
-from sgec_cli.feedback.explain.english import DAYS, MONTHS, PERIODS, PREPOSITIONS, word_set
+from sgec_cli.feedback.explain.english import DAYS, MONTHS, MOTION, PERIODS, PREPOSITIONS, word_set
 from sgec_cli.feedback.explain.kinds import Kind
 
 _PARTNERS = {
@@ -19,7 +19,6 @@ _TIMES = {
     "months": ("in", MONTHS),
     "seasons": ("in", word_set("spring summer autumn winter")),
 }
-_MOTION = word_set("go goes went gone going come comes came coming")
 _NO_PREPOSITION_AFTER = word_set(
     "discuss discussed discussing enter entered visit visited visiting contact marry reach reached"
 )
@@ -43,7 +42,7 @@ def _needed(c: Change) -> str | None:
             return f"With {name}, use {choice}: {c.quote(c.new, c.next)}."
     if c.type != "PREP":
         return None
-    if c.new == "to" and c.previous in _MOTION:
+    if c.new == "to" and c.previous in MOTION:
         return f"To say where someone goes, use {choice}: {c.quote(c.previous, c.new)}."
     if (c.old, c.new) == ("since", "for"):
         return f"Use {choice}: “for” says how long, and “since” says when something started."
@@ -53,7 +52,7 @@ def _needed(c: Change) -> str | None:
 
 
 def _unneeded(c: Change) -> str | None:
-    if c.old == "to" and c.next in _NO_TO_BEFORE and c.previous in _MOTION:
+    if c.old == "to" and c.next in _NO_TO_BEFORE and c.previous in MOTION:
         return f"Leave out “to”: we say {c.quote(c.previous, c.next)}."
     if c.previous in _NO_PREPOSITION_AFTER:
         return f"Leave out {c.said}: {c.quote(c.previous)} takes no preposition here."

@@ -107,7 +107,8 @@ def determiner(c: Change) -> Diagnosis | None:
     if use := _USES.get((c.old, c.new)):
         return Diagnosis(Kind.DETERMINER, f"Use {c.instead}: {use}.")
     if c.new in POSSESSIVES and c.old in ARTICLES | {""} and c.type == "DET":
-        return Diagnosis(Kind.POSSESSIVE, f"Say whose it is: {c.quote(c.new, c.next)}.")
+        action = f"use {c.instead}" if c.old else f"add {c.wanted} {c.place}"
+        return Diagnosis(Kind.POSSESSIVE, f"Say whose it is: {action}.")
     return None
 
 

@@ -11,6 +11,7 @@ from sgec_cli.feedback.explain.english import (
     HAVE,
     IRREGULAR_VERBS,
     MODALS,
+    MOTION,
     PERIODS,
     PREPOSITIONS,
     SUBJECTS,
@@ -143,7 +144,9 @@ def to_or_ing(c: Change) -> Diagnosis | None:
     helper = without_adverbs(c.before)[0]
     old, new = c.old.removeprefix("to "), c.new.removeprefix("to ")
     base = new if old == new else shared_base(old, new)
-    if (c.old, c.new) == ("", "to") and c.type == "VERB:FORM" and c.next:
+    # In "go to Nara", ERRANT may take a name that it does not know for a verb.
+    before_verb = c.type == "VERB:FORM" and (c.previous not in MOTION or is_known_verb(c.next))
+    if (c.old, c.new) == ("", "to") and before_verb and c.next:
         why = f"Use “to” before this verb: {c.quote(c.previous, 'to', c.next)}."
     elif (c.old, c.new) == ("to", "") and helper in MODALS:
         why = f"Leave out “to”: after {c.quote(helper)}, the verb comes without it."

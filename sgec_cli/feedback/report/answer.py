@@ -76,6 +76,7 @@ def read_answer(record: Record) -> Answer:
     answer.start, answer.end = record.get("start"), record.get("end")
     answer.speech = is_speech(record)
     warnings = {warning["code"]: warning["message"] for warning in record.get("warnings", [])}
+    warnings.pop("uncalibrated", None)  # for whoever chose the models, and not for a learner
     answer.notes = [_WARNINGS.get(code) or answer.sentence(text) for code, text in warnings.items()]
     if record.keys() & {"fluent", "transcript", "text"}:
         if "other_language" not in warnings:

@@ -27,6 +27,8 @@ class Token:
     text: str
     tag: str
     heard: Word
+    misheard: bool = False
+    """Whether `filter` took an edit of this word for the recogniser's mistake."""
 
     @property
     def disfluent(self) -> bool:
@@ -34,7 +36,8 @@ class Token:
 
     @property
     def doubtful(self) -> bool:
-        return not self.disfluent and self.heard.get("confidence", 1) < DOUBTFUL_BELOW
+        unsure = self.misheard or self.heard.get("confidence", 1) < DOUBTFUL_BELOW
+        return unsure and not self.disfluent
 
 
 @dataclass(eq=False)
@@ -87,10 +90,17 @@ def spoken_tokens(record: Record) -> list[Token]:
     if len(tags) != len(said) or fluent != source:
         said, tags = _tagged(said, source)
     heard = realign(record.get("words", []), " ".join(said))
-    return [
+    tokens = [
         Token(printable(word), tag, timing)
         for word, tag, timing in zip(said, tags, heard, strict=True)
     ]
+    kept = [token for token in tokens if not token.disfluent]
+    for edit in record.get("rejected", []):
+        span = slice(edit["start"], edit["end"])
+        if edit.get("reason") == "misheard" and source[span] == edit["original"].split():
+            for token in kept[span]:
+                token.misheard = True
+    return tokens
 
 
 def _tagged(said: list[str], source: list[str]) -> tuple[list[str], str]:
