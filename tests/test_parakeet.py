@@ -16,7 +16,7 @@ from recordings import ANSWER, RATE, SPANISH, SPEECH, noise
 from sgec_cli.asr.audio import read_audio
 from sgec_cli.asr.parakeet.engine import REVISIONS, ParakeetRecogniser, load_networks
 from sgec_cli.asr.parakeet.features import log_mel
-from sgec_cli.asr.parakeet.gaps import fill_gaps
+from sgec_cli.asr.parakeet.gaps import match_speech
 from sgec_cli.asr.parakeet.graph import quantise
 from sgec_cli.asr.parakeet.language import is_other_language
 from sgec_cli.asr.parakeet.torch_networks import TorchNetworks
@@ -145,13 +145,22 @@ def test_a_chunk_past_the_limit_is_refused(recogniser):
 def test_speech_that_got_no_words_is_heard_again_but_doubted(recogniser):
     samples = np.concatenate([HOME, SPEECH])
     [first] = recogniser.recognise([HOME])
-    words = fill_gaps(samples, first.words, recogniser.listen_again)
+    words = match_speech(samples, first.words, recogniser.listen_again)
     assert text(words).startswith(f"{HOME_SAID} yesterday i go to the park")
     assert text(words).count("friendly") == 1
     added = words[len(first.words) :]
     assert all(first.words[-1]["end"] < word["start"] < len(samples) / RATE for word in added)
     assert all(word["confidence"] <= 0.3 for word in added)
-    assert text(fill_gaps(HOME, [], recogniser.listen_again)) == HOME_SAID
+    assert text(match_speech(HOME, [], recogniser.listen_again)) == HOME_SAID
+
+
+def test_a_guess_after_the_speech_has_ended_is_dropped(recogniser):
+    [heard] = recogniser.recognise([HOME])
+    samples, end = np.pad(HOME, (0, RATE // 4)), len(HOME) / RATE
+    guess = {"word": "and", "start": end, "end": end + 0.08, "confidence": 0.15}
+    assert match_speech(samples, [*heard.words, guess], recogniser.listen_again) == heard.words
+    mumbled = [*heard.words[:-2], heard.words[-2] | {"confidence": 0.15}]
+    assert match_speech(samples, mumbled, recogniser.listen_again) == mumbled
 
 
 def test_another_language_is_noticed_and_written_in_english_letters(recogniser):

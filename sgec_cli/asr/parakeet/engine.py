@@ -11,7 +11,7 @@ from sgec_cli.asr.ctc_decode import CtcWalker
 from sgec_cli.asr.engine import SAMPLE_RATE, Recognition, Samples
 from sgec_cli.asr.parakeet.description import MAX_FRAMES
 from sgec_cli.asr.parakeet.features import HOP, log_mel
-from sgec_cli.asr.parakeet.gaps import fill_gaps
+from sgec_cli.asr.parakeet.gaps import match_speech
 from sgec_cli.asr.parakeet.language import is_other_language
 from sgec_cli.asr.parakeet.networks import Networks, OnnxNetworks
 from sgec_cli.asr.parakeet.transducer import TransducerWalker, first_state
@@ -102,7 +102,7 @@ class ParakeetRecogniser:
         if not all(vocabulary.allowed[step.token] for step in free):
             steps = greedy_path(walker, vocabulary)
         words = path_words(walker, vocabulary, steps, FRAME_SECONDS)
-        words = fill_gaps(samples, words, self.listen_again)
+        words = match_speech(samples, words, self.listen_again)
         foreign = bool(words) and is_other_language(free, word_spans(free, vocabulary), words)
         return Recognition(self._fusion.redecode(words) if self._fusion else words, foreign)
 
