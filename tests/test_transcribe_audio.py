@@ -22,7 +22,7 @@ ERRORS = {
     "empty.wav": "empty_audio",
     "header.wav": "empty_audio",
     "essay.wav": "unreadable_audio",
-    "1hz.wav": "unreadable_audio",
+    "100hz.wav": "unreadable_audio",
     "cut.m4a": "unreadable_audio",
     "folder.wav": "unreadable_audio",
     "pipe.wav": "unreadable_audio",
@@ -64,7 +64,7 @@ def write_files(folder, address):
     (folder / "cut.wav").write_bytes(wav[: len(wav) // 2])
     (folder / "cut.flac").write_bytes((folder / "stem.flac").read_bytes()[:-30_000])
     (folder / "cut.m4a").write_bytes((folder / "video.mp4").read_bytes()[:9000])
-    (folder / "1hz.wav").write_bytes(wav[:24] + (1).to_bytes(4, "little") + wav[28:])
+    (folder / "100hz.wav").write_bytes(wav[:24] + (100).to_bytes(4, "little") + wav[28:])
     (folder / "header.wav").write_bytes(wav[:44])
     (folder / "empty.wav").touch()
     (folder / "essay.wav").write_text("She have two dog.\n" * 100)
