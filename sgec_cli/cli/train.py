@@ -8,6 +8,7 @@ TRAINERS = {
     "correct": "Train, adapt or distil the neural corrector.",
     "errors": "Put synthetic learner errors into correct sentences.",
     "labels": "Let a corrector label uncorrected sentences, for self-training.",
+    "references": "Make training records from recordings with manual transcripts.",
     "confidence": "Fit the confidence model that `filter` uses.",
     "nus": "Train the NUS engine from well-edited text.",
     "lm": "Estimate an n-gram language model.",
