@@ -60,7 +60,7 @@ def test_the_batch_job_writes_records_and_feedback(tmp_path):
         "hobbies.mp3",
     ]
     page = (tmp_path / "feedback.html").read_text(encoding="utf-8")
-    assert "guitar" in page and "plays" in page
+    assert "football" in page and "books" in page
 
 
 def test_the_schema_describes_real_records(whole):

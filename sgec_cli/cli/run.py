@@ -32,7 +32,8 @@ def command(
 
     AUDIO is any number of audio or video files, and folders of them. The records are those of the
     four commands in a pipe. With `--manifest -` the models stay loaded, and each line of standard
-    input is answered at once. When pages are written, records are not printed on a terminal.
+    input is answered at once. When pages are written, records are not printed on a terminal,
+    and --overwrite also replaces an --html file that sgec did not write.
 
     \b
       sgec run answers/ --html feedback.html
