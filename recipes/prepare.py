@@ -28,6 +28,7 @@ CORPORA = {
 # Prose, not the tables, references and formulas that also end in a full stop.
 PROSE = re.compile(r"[\"A-Z][A-Za-z0-9 ,.;:!?'\"()%$/-]+[.!?\"]")
 MARKED_ERROR = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
+HELD_OUT_CLEAN = 5000
 PLAIN_MARKS = str.maketrans("’‘“”–", "''\"\"-")
 
 
@@ -73,7 +74,8 @@ def main(data: Path, work: Path) -> None:
         unique = list({pair.source: pair for pair in found}.values())
         clean += rng.sample(unique, min(count, len(unique)))
     rng.shuffle(clean)
-    write(work / "clean.jsonl", clean)
+    write(work / "clean.jsonl", clean[:-HELD_OUT_CLEAN])
+    write(work / "clean-dev.jsonl", clean[-HELD_OUT_CLEAN:])
 
     written = list(model_written())
     rng.shuffle(written)

@@ -25,9 +25,9 @@ class DisfluencyStage:
     name = "disfluency"
     batch_size = 512
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, tagger: Tagger | None = None) -> None:
         self._settings = settings.disfluency
-        self._tagger = Tagger(settings)
+        self._tagger = tagger or Tagger(settings)
 
     def describe(self) -> dict[str, Any]:
         model = description(self._settings.model, self._tagger.card)

@@ -1,5 +1,7 @@
 """Greedy decoding of token ids, with CTranslate2 in int8."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -9,6 +11,7 @@ from sgec_cli.gec.prompting import longest_output
 from sgec_cli.imports import import_without_torch
 
 _BATCH = 64
+_WIDTH_STEP = 24
 
 
 class Output(NamedTuple):
@@ -24,33 +27,58 @@ class Generator(Protocol):
 
 
 class Int8Generator:
-    """Activations are quantised row by row, so a sentence's result ignores its neighbours."""
+    """A sentence's result ignores its neighbours, to the last digit.
+
+    Activations are quantised row by row, so only the padded width could matter: it decides the
+    order of attention's sums. Each sentence is therefore always padded to the same width.
+    """
 
     def __init__(self, folder: Path, tokenizer: Tokenizer, cores: int) -> None:
         self._tokenizer = tokenizer
         self._cores = cores
+        self._pool = ThreadPoolExecutor(cores)
         self._translator = import_without_torch("ctranslate2").Translator(
             str(folder / "int8"), compute_type="int8", inter_threads=cores, intra_threads=1
         )
 
     def generate(self, sources: list[list[int]]) -> list[Output]:
-        steps: list[list[Any]] = [[] for _ in sources]
+        size = min(_BATCH, -(-len(sources) // self._cores))
+        order = sorted(range(len(sources)), key=lambda i: -len(sources[i]))
+        batches = []
+        for _, group in groupby(order, key=lambda i: _width(sources[i])):
+            while batch := list(islice(group, size)):
+                batches.append(batch)
+        decoded = self._pool.map(self._decode, ([sources[i] for i in batch] for batch in batches))
+        outputs = dict(zip(order, chain.from_iterable(decoded), strict=True))
+        return [outputs[i] for i in range(len(sources))]
+
+    def _decode(self, sources: list[list[int]]) -> list[Output]:
+        """`sources` share a width, and the longest comes first."""
+        rows = [[self._tokenizer.id_to_token(i) for i in source] for source in sources]
         limits = [longest_output(len(source)) for source in sources]
+        if len(sources[0]) < _width(sources[0]):
+            # CTranslate2 pads to the longest row, so one of full width is added, and stopped at once.
+            rows.append(rows[0][:1] * _width(sources[0]))
+            limits.append(0)
+        steps: list[list[Any]] = [[] for _ in rows]
 
         def note(step: Any) -> bool:
             steps[step.batch_id].append(step)
             return len(steps[step.batch_id]) > limits[step.batch_id]
 
         self._translator.translate_batch(
-            [[self._tokenizer.id_to_token(i) for i in source] for source in sources],
-            max_batch_size=min(_BATCH, -(-len(sources) // self._cores)),
+            rows,
             beam_size=1,
             max_input_length=0,
-            max_decoding_length=max(limits, default=0) + 2,
+            max_decoding_length=limits[0] + 2,
             return_scores=True,
             callback=note,
         )
         return [
             Output([s.token_id for s in row], [s.log_prob for s in row], len(row) <= limit)
-            for row, limit in zip(steps, limits, strict=True)
+            for row, limit in zip(steps[: len(sources)], limits, strict=False)
         ]
+
+
+def _width(source: list[int]) -> int:
+    return -(-len(source) // _WIDTH_STEP) * _WIDTH_STEP

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 from tokenizers import Tokenizer
 
+from sgec_cli.gec.dependence import groups
 from sgec_cli.gec.edits import extract_edits
 from sgec_cli.gec.engine import Passage, Proposal
 from sgec_cli.gec.generator import Generator, Int8Generator, Output
@@ -27,7 +29,6 @@ _KNOWN_PROMPTS = {
     "coedit": "Fix grammatical errors in this sentence: ",
     "t5-base-grammar-correction": "grammar: ",
 }
-_CONTEXT_WORDS = 45
 
 
 class _Word(NamedTuple):
@@ -55,12 +56,11 @@ class NeuralCorrector:
 
     def correct(self, passages: list[Passage]) -> list[Proposal]:
         masked = [self._masker.mask(passage.text) for passage in passages]
-        contexts = [" ".join(passage.context.split()[-_CONTEXT_WORDS:]) for passage in passages]
         sources = encode_sources(
             self._tokenizer,
             self._card,
             [" ".join(sentence.shown) for sentence in masked],
-            [" ".join(self._masker.mask(context).shown) for context in contexts],
+            [" ".join(self._masker.mask(passage.context).shown) for passage in passages],
         )
         outputs = self._generator.generate(sources)
         rewrites = [self._rewrite(*each) for each in zip(passages, masked, outputs, strict=True)]
@@ -68,12 +68,14 @@ class NeuralCorrector:
             (passage.text, " ".join(word.text for word in words[:-1]) if words else passage.text)
             for passage, words in zip(passages, rewrites, strict=True)
         )
-        return [
-            Proposal(self._weigh(edits, words, sentence), math.exp(min(output.log_probabilities)))
-            for edits, words, sentence, output in zip(
-                extracted, rewrites, masked, outputs, strict=True
-            )
-        ]
+        proposals = []
+        for edits, words, sentence, output in zip(
+            extracted, rewrites, masked, outputs, strict=True
+        ):
+            _add_confidence(edits, words)
+            lowest = math.exp(min(output.log_probabilities))
+            proposals.append(Proposal(self._worth_proposing(edits, sentence), lowest))
+        return proposals
 
     def _rewrite(self, passage: Passage, masked: Masked, output: Output) -> list[_Word]:
         """The corrected words and an empty one for the end mark; none if the model ran away."""
@@ -103,19 +105,22 @@ class NeuralCorrector:
         ]
         return [*words, _Word("", scores[-1], scores[-1])]
 
-    def _weigh(self, edits: list[Edit], words: list[_Word], masked: Masked) -> list[Edit]:
-        """An edit's confidence is the chance that the model writes it and then goes on as it did."""
-        kept: list[Edit] = []
-        shift = 0
-        for edit in edits:
-            new = edit["correction"].split()
-            first = edit["start"] + shift
-            shift += len(new) - (edit["end"] - edit["start"])
-            written = sum(word.log_probability for word in words[first : first + len(new)])
-            edit["confidence"] = round(math.exp(written + words[first + len(new)].opening), 4)
-            if edit["confidence"] > self._settings.propose_above and not _garbles(edit, masked):
-                kept.append(edit)
-        return kept
+    def _worth_proposing(self, edits: list[Edit], masked: Masked) -> list[Edit]:
+        """Later words were chosen to fit earlier ones, so dependent edits go together."""
+        floor = self._settings.propose_above
+        sound = [edit["confidence"] > floor and not _garbles(edit, masked) for edit in edits]
+        kept = (group for group in groups(edits, masked.words) if all(sound[i] for i in group))
+        return [edits[i] for i in sorted(chain.from_iterable(kept))]
+
+
+def _add_confidence(edits: list[Edit], words: list[_Word]) -> None:
+    """An edit's confidence is the chance that the model writes it and then goes on as it did."""
+    shift = 0
+    for edit in edits:
+        first, length = edit["start"] + shift, len(edit["correction"].split())
+        shift += length - (edit["end"] - edit["start"])
+        written = sum(word.log_probability for word in words[first : first + length])
+        edit["confidence"] = round(math.exp(written + words[first + length].opening), 4)
 
 
 def _load(settings: Settings) -> tuple[Generator, Tokenizer, Card]:
@@ -126,8 +131,8 @@ def _load(settings: Settings) -> tuple[Generator, Tokenizer, Card]:
     from sgec_cli.models.networks import load_merged, torch_device
 
     device = torch_device(settings.device)
-    network, slow_tokenizer, card = load_merged(settings.correct.model, "correct")
-    return TorchGenerator(network.to(device)), slow_tokenizer.backend_tokenizer, card
+    network, wrapper, card = load_merged(settings.correct.model, "correct")
+    return TorchGenerator(network.to(device)), wrapper.backend_tokenizer, card
 
 
 def _prompt(settings: Settings, card: Card) -> str:
@@ -139,15 +144,16 @@ def _prompt(settings: Settings, card: Card) -> str:
 
 def _ran_away(source: list[str], output: list[str]) -> bool:
     """Whether the output loops, stops short or says something else, and so corrects nothing."""
-    if not output or abs(len(output) - len(source)) > 3 + len(source) // 3:
+    if not output or abs(len(output) - len(source)) > 2 + len(source) // 3:
         return True
     letters = (" ".join(words).lower() for words in (source, output))
     if Levenshtein.distance(*letters) > 10 + len(" ".join(source)) // 2:
         return True
     before, after = (Counter(zip(w, w[1:], w[2:], strict=False)) for w in (source, output))
-    return any(
-        count > before[trigram] + 2 and trigram in before for trigram, count in after.items()
+    loops = any(
+        count > max(before[phrase], 2) for phrase, count in after.items() if phrase in before
     )
+    return loops and len(output) > len(source)
 
 
 def _garbles(edit: Edit, masked: Masked) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sgec_cli.errors import RecordError
 from sgec_cli.feedback.explain import explain
-from sgec_cli.gec.engine import Passage, Proposal
+from sgec_cli.gec.engine import Corrector, Passage, Proposal
 from sgec_cli.gec.engines import load_corrector
 from sgec_cli.gec.heard_alike import sounds_the_same
 from sgec_cli.records.record import Edit, Record, Sentence, Word
@@ -24,8 +24,8 @@ class CorrectStage:
     name = "correct"
     batch_size = 256
 
-    def __init__(self, settings: Settings) -> None:
-        self._engine = load_corrector(settings)
+    def __init__(self, settings: Settings, engine: Corrector | None = None) -> None:
+        self._engine = engine or load_corrector(settings)
 
     def describe(self) -> dict[str, Any]:
         return self._engine.describe()

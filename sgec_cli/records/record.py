@@ -76,6 +76,7 @@ class Record(TypedDict, total=False):
 
     id: str
     audio: str
+    audio_folder: Annotated[str, Meta(description="The folder argument that it was found in.")]
     start: Seconds
     end: Seconds
     speaker: str | int | None

@@ -57,6 +57,7 @@ def has_bfloat16(device: Any) -> bool:
 def speed_up(network: Any, device: Any) -> Any:
     """Fuse T5's spelled-out operations, and store frozen matrices as they will be multiplied."""
     _keep_freed_memory()
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for every shape
     for parent in list(network.modules()):
         if hasattr(parent, "cast_input_dtype_enabled"):
             parent.cast_input_dtype_enabled = False  # peft's float32 copy; autocast undoes it

@@ -76,7 +76,8 @@ def fit(
                     badness = _mean_loss(model, loss, dev_batches)
                 line += f", dev loss {badness:.4f}"
             progress.write(line, file=sys.stderr)
-            run.consider(badness)
+            if dev or run.step in sorted(evaluate_at)[-options.average :]:
+                run.consider(badness)
         run.save(now=run.step in evaluate_at and device.type == "cpu")
     run.finish()
 

@@ -15,7 +15,10 @@ from sgec_cli.training.pairs import same_turn
 DISFLUENT = "E"
 _RECOGNISER_FILLERS = ["uh"] * 8 + ["um"] * 8 + ["ah", "er", "eh", "erm", "mm", "hmm", "oh"]
 _CASUAL_WORDS = {"well", "oh", "so", "like", "you", "know", "i", "mean", "yeah", "wow", "a", "the"}
-_INTENSIFIED = {"very", "really", "many", "much", "long", "far", "big"}
+_INTENSIFIED = {"very", "really", "many", "long"}
+_PERFECT = {"have", "has"}
+_AFTER_HAD = {"a", "an", "no", "some", "enough", "too", "it", "lunch", "dinner", "breakfast"}
+_MEANT_REPEAT_SHARE = 0.3
 
 
 class Tagged(NamedTuple):
@@ -55,7 +58,7 @@ def varied(text: Tagged, rng: random.Random) -> Tagged:
         rng.choice(_RECOGNISER_FILLERS) if tag == "F" and word not in _CASUAL_WORDS else word
         for word, tag in zip(text.words, text.tags, strict=True)
     ]
-    text = _selected(text, [(i, words[i]) for i in kept])
+    text = _with_meant_repeats(_selected(text, [(i, words[i]) for i in kept]), rng)
     return _typed(text, rng) if draw > 0.88 else text
 
 
@@ -68,7 +71,7 @@ def from_clean_text(passage: str, rng: random.Random) -> Iterator[Tagged]:
     if spoken:
         forms = spoken_forms(words)
         text = _selected(text, [(i, form) for i in range(len(words)) for form in forms[i]])
-    text = _emphasised(text, rng)
+    text = _with_meant_repeats(text, rng)
     if rng.random() < (0.5 if spoken else 0.15):
         text = _stumbling(text, rng, typed=not spoken)
     yield from _windows(text)
@@ -127,11 +130,28 @@ def _typed(text: Tagged, rng: random.Random) -> Tagged:
     return text._replace(words=words)
 
 
-def _emphasised(text: Tagged, rng: random.Random) -> Tagged:
-    """ "Very very good" is meant, and the corpus has too few of them to show it."""
+def _with_meant_repeats(text: Tagged, rng: random.Random) -> Tagged:
+    """Add repeats that are grammar or emphasis; the corpus has too few to show that they stay."""
     chosen = []
     for i, word in enumerate(text.words):
-        chosen += [(i, word)] * (2 if word in _INTENSIFIED and rng.random() < 0.15 else 1)
+        before, following = text.words[i - 1] if i else "", " ".join(text.words[i + 1 : i + 2])
+        fluent = set(text.tags[max(i - 2, 0) : i + 2]) == {"O"} and word not in (before, following)
+        words = [word]
+        if fluent and rng.random() < _MEANT_REPEAT_SHARE:
+            if (
+                word in _INTENSIFIED
+                and following
+                and before not in ("how", "too", "so", "as")
+                or word == "had"
+                and before not in _PERFECT
+                and following.strip(".,") in _AFTER_HAD
+            ):
+                words = [word, word]
+            elif word in _PERFECT and following == "had":
+                words = ["had"]
+            elif word in ("this", "it") and before == "that" and following in ("is", "was"):
+                words = ["that"]
+        chosen += [(i, each) for each in words]
     return _selected(text, chosen)
 
 
