@@ -114,6 +114,14 @@ def test_a_ctc_folder_is_converted_faithfully(small_ctc, tmp_path, monkeypatch):
         assert relative_error(converted.encode(features), exact.encode(features)) < 0.08
 
 
+def test_a_conversion_damaged_in_place_is_named(small_ctc, tmp_path):
+    command, env = ("transcribe", "--model", small_ctc, ANSWER), {"SGEC_CACHE": tmp_path}
+    sgec(*command, env=env)
+    [graph] = tmp_path.glob("*/encoder.onnx")
+    graph.write_bytes(b"x" * graph.stat().st_size)
+    assert "sgec models fetch" in sgec(*command, env=env, status=2).stderr
+
+
 def test_another_kind_of_parakeet_is_refused(small_ctc, tmp_path):
     config = json.loads((small_ctc / "config.json").read_text())
     (folder := tmp_path / "model").mkdir()

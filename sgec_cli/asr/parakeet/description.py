@@ -17,7 +17,7 @@ class Description(Struct, frozen=True):
     blank: int
     mel_bins: int
     durations: list[int]
-    """The numbers of frames that a TDT model may skip; empty for CTC."""
+    """The numbers of frames that a TDT model may skip, from 0 up; empty for CTC."""
     state_size: int
 
 
@@ -25,9 +25,11 @@ def read_config(folder: Path) -> dict[str, Any]:
     """The model's config.json, if it is of a kind that this engine computes correctly."""
     config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
     encoder = config.get("encoder_config", {})
+    durations = config.get("durations", [])
     if (
         config.get("model_type") not in ("parakeet_tdt", "parakeet_ctc")
         or config.get("hidden_act", "relu") != "relu"
+        or durations != list(range(len(durations)))
         or encoder.get("hidden_act") != "silu"
         or encoder.get("subsampling_factor") != 8
         or encoder.get("subsampling_conv_stride") != 2
@@ -36,6 +38,8 @@ def read_config(folder: Path) -> dict[str, Any]:
             f"the model in {folder} is not laid out like nvidia/parakeet-tdt-0.6b-v3 or "
             "nvidia/parakeet-ctc-0.6b. Check --model."
         )
+    if not (folder / "tokenizer.json").is_file():
+        raise SgecError(f"the model in {folder} has no tokenizer.json")
     return config
 
 

@@ -60,7 +60,7 @@ def _subsample(graph: Graph, checkpoint: Checkpoint, config: dict[str, Any]) -> 
     # Channels last is the order that the convolutions leave behind; the weight adapts to it.
     weight = weight.reshape(len(weight), channels, -1).swapaxes(1, 2).reshape(weight.shape)
     rows = graph.op("Transpose", image, perm=[0, 2, 3, 1])
-    rows = graph.op("Reshape", rows, [1, -1, weight.shape[1]])
+    rows = graph.op("Reshape", rows, [1, -1, weight[0].size])
     scale = config["hidden_size"] ** 0.5 if config["scale_input"] else 1.0
     return graph.linear(rows, weight * scale, bias * scale)
 

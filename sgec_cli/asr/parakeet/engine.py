@@ -21,7 +21,7 @@ from sgec_cli.asr.search.path import Walker, greedy_path, word_spans
 from sgec_cli.asr.search.vocabulary import Vocabulary
 from sgec_cli.asr.search.words import path_words
 from sgec_cli.asr.settings import DEFAULT_RECOGNISER
-from sgec_cli.errors import RecordError
+from sgec_cli.errors import RecordError, SgecError
 from sgec_cli.models.cache import cached, entry_name, folder_identity
 from sgec_cli.records.record import Word
 from sgec_cli.settings import Settings
@@ -45,7 +45,13 @@ def converted_folder(model: str) -> Path:
 def load_networks(settings: Settings) -> Networks:
     model = settings.transcribe.model
     if settings.device == "cpu":
-        return OnnxNetworks(converted_folder(model), settings.cores)
+        folder = converted_folder(model)
+        try:
+            return OnnxNetworks(folder, settings.cores)
+        except Exception as failure:  # ONNX Runtime's errors share no narrower class
+            raise SgecError(
+                f"cannot load {folder}: {failure}. If it is damaged, `sgec models fetch` mends it."
+            ) from None
     from sgec_cli.asr.parakeet.torch_networks import TorchNetworks
 
     return TorchNetworks(model, REVISIONS.get(model), settings.device)

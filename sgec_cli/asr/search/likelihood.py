@@ -10,7 +10,8 @@ import numpy as np
 from sgec_cli.asr.search.path import Walker
 from sgec_cli.asr.search.vocabulary import Rows, Vocabulary
 
-_BEAM = 12
+# At each frame, this many paths go on, if they are within this many nats of the best.
+_BEAM, _WIDTH = 12, 25
 _LONGEST_PIECE = 20
 _FLOOR = 1e-12
 
@@ -45,16 +46,13 @@ def text_likelihood(walker: Walker, vocabulary: Vocabulary, text: str) -> float:
             paths.best, paths.state, paths.token = score, state, token
 
     for frame, here in enumerate(waiting):
-        # Paths may write without moving on, so each is taken after all that can lead to it.
-        kept = heapq.nlargest(_BEAM, (paths.total for paths in here.values()))
+        best = heapq.nlargest(_BEAM, (paths.total for paths in here.values()))
+        cutoff = max(best[-1] if len(best) == _BEAM else -math.inf, best[0] - _WIDTH) if best else 0
         while here:
+            # Paths may write without moving on, so each is taken after all that can lead to it.
             position = min(here)
             paths = here.pop(position)
-            if (
-                paths.total < kept[-1]
-                and frame < last
-                and (len(kept) == _BEAM or paths.total < kept[0] - 25)
-            ):
+            if paths.total < cutoff and frame < last:
                 continue
             state = paths.state[None]
             if paths.token != blank:
@@ -65,8 +63,11 @@ def text_likelihood(walker: Walker, vocabulary: Vocabulary, text: str) -> float:
                     continue
                 token = group[tokens[group].argmax()]
                 score = paths.total + math.log(tokens[group].sum() + _FLOOR)
-                for skip in np.flatnonzero(skips > 1e-4):
-                    moved, there = score + math.log(skips[skip]), frame + max(skip, not length)
+                for skip in map(int, np.flatnonzero(skips > 1e-4)):
+                    moved, there = (
+                        score + math.log(skips[skip]),
+                        frame + max(skip, 0 if length else 1),
+                    )
                     if there > last and position + length == len(target):
                         result = float(np.logaddexp(result, moved))
                     elif there <= last:
