@@ -150,25 +150,26 @@ def test_a_chunk_past_the_limit_is_refused(recogniser):
         recogniser.recognise([noise(33)])
 
 
-def test_speech_that_got_no_words_is_heard_again_but_doubted(recogniser):
+def test_speech_that_got_no_words_is_heard_again(recogniser):
     samples = np.concatenate([HOME, SPEECH])
     [first] = recogniser.recognise([HOME])
-    words = match_speech(samples, first.words, recogniser.listen_again)
+    words = match_speech(samples, first.words, recogniser)
     assert text(words).startswith(f"{HOME_SAID} yesterday i go to the park")
     assert text(words).count("friendly") == 1
     added = words[len(first.words) :]
     assert all(first.words[-1]["end"] < word["start"] < len(samples) / RATE for word in added)
-    assert all(word["confidence"] <= 0.3 for word in added)
-    assert text(match_speech(HOME, [], recogniser.listen_again)) == HOME_SAID
+    insisted = match_speech(HOME, [], recogniser)
+    assert text(insisted) == HOME_SAID
+    assert all(word["confidence"] <= 0.3 for word in insisted)
 
 
 def test_a_guess_after_the_speech_has_ended_is_dropped(recogniser):
     [heard] = recogniser.recognise([HOME])
     samples, end = np.pad(HOME, (0, RATE // 4)), len(HOME) / RATE
     guess = {"word": "and", "start": end, "end": end + 0.08, "confidence": 0.15}
-    assert match_speech(samples, [*heard.words, guess], recogniser.listen_again) == heard.words
+    assert match_speech(samples, [*heard.words, guess], recogniser) == heard.words
     mumbled = [*heard.words[:-2], heard.words[-2] | {"confidence": 0.15}]
-    assert match_speech(samples, mumbled, recogniser.listen_again) == mumbled
+    assert match_speech(samples, mumbled, recogniser) == mumbled
 
 
 def test_another_language_is_noticed_and_written_in_english_letters(recogniser):

@@ -108,15 +108,18 @@ class ParakeetRecogniser:
         if not all(vocabulary.allowed[step.token] for step in free):
             steps = greedy_path(walker, vocabulary)
         words = path_words(walker, vocabulary, steps, FRAME_SECONDS)
-        words = match_speech(samples, words, self.listen_again)
+        words = match_speech(samples, words, self)
         foreign = bool(words) and is_other_language(free, word_spans(free, vocabulary), words)
         return Recognition(self._fusion.redecode(words) if self._fusion else words, foreign)
 
-    def listen_again(self, samples: Samples, onset: float) -> list[Word]:
+    def listen(self, samples: Samples) -> list[Word]:
+        walker, vocabulary = self._walker(samples), self._vocabulary
+        return path_words(walker, vocabulary, greedy_path(walker, vocabulary), FRAME_SECONDS)
+
+    def insist(self, samples: Samples, onset: float) -> list[Word]:
         """Words for speech that got none. Hearing it twice over usually persuades the model."""
         seconds = len(samples) / SAMPLE_RATE
-        again = np.tile(samples, 2) if 2 * seconds <= self.max_seconds else samples
-        walker, vocabulary = self._walker(again), self._vocabulary
+        walker, vocabulary = self._walker(np.tile(samples, 2)), self._vocabulary
         walker.frames = min(walker.frames, math.ceil(seconds / FRAME_SECONDS))
         steps = greedy_path(walker, vocabulary)
         if not word_spans(steps, vocabulary):
