@@ -43,8 +43,8 @@ def command(
 
     \b
       sgec train references clips.jsonl > pseudo.jsonl
-      sgec train disfluency pseudo.jsonl --base shipped --learning-rate 1e-4 -o my-tagger
-      sgec train correct pseudo.jsonl --base shipped --learning-rate 1e-4 -o my-corrector
+      sgec train disfluency pseudo.jsonl --base shipped --learning-rate 2e-4 -o my-tagger
+      sgec train correct pseudo.jsonl --base shipped --learning-rate 2e-4 -o my-corrector
     """
     from tqdm import tqdm
 
