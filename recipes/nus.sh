@@ -16,5 +16,5 @@ sgec train nus "$text/acl-abstracts.txt.gz" "$text/oanc.txt.gz" "$text/graded-ar
     --misspellings "$data/toefl-spell/Annotations.tsv" --output "$output" "$@"
 
 # A quantised trie is a fraction of the ARPA file's size, and loads at once.
-build_binary -q 8 -b 7 -a 64 trie "$output/lm.arpa" "$output/lm.binary"
+build_binary -q 6 -b 5 -a 64 trie "$output/lm.arpa" "$output/lm.binary"
 rm "$output/lm.arpa"

@@ -33,6 +33,8 @@ THRESHOLDS = {
     "comma_margin": Threshold("commas", 0.15),
 }
 _SOUND_CONFIDENCE = 0.95
+# A sentence has at most 60 words, so a longer one is data, which could take minutes to parse.
+_MOST_CHARACTERS = 3000
 
 
 class Candidate(NamedTuple):
@@ -70,9 +72,10 @@ class ChoiceSteps:
 
     def candidates(self, passages: list[Passage]) -> Iterator[list[Candidate]]:
         """Per passage, wherever a classifier disagrees with the writer, by however little."""
-        for passage, parse in zip(passages, parse_all(p.text for p in passages), strict=True):
-            sentence = Sentence(passage.text, parse)
-            protected = protected_spans(passage.text)
+        texts = [p.text if len(p.text) <= _MOST_CHARACTERS else "" for p in passages]
+        for passage, text, parse in zip(passages, texts, parse_all(texts), strict=True):
+            sentence = Sentence(text, parse)
+            protected = protected_spans(text)
             yield [
                 candidate
                 for step in self._classifiers

@@ -20,9 +20,17 @@ from sgec_cli.records.record import Edit
 # A whole word of small letters: one with a hyphen, a capital or a digit does not match.
 _WORD = re.compile(r"""(?<!\S)[("“‘'\[]*([a-z]+(?:['’][a-z]+)?)[)"”’'\].,;:!?…]*(?!\S)""")
 _LENGTHS = range(3, 31)
-_COINED = re.compile("(?:non|sub|multi|pre|semi|pseudo|meta|inter|intra|hyper|co|re|un)(.{6,})")
-# By letters changed: how far to trust that an unknown word is a slip at all, and not a rare term.
-_TRUST = (0.95, 0.95, 0.75, 0.5, 0.3)
+_COINED = re.compile(
+    "(?:non|sub|multi|pre|semi|pseudo|meta|inter|intra|hyper|under|over|mis|co|re|un)(.{6,})"
+)
+_BRITISH_ENDING = re.compile("is(?=(?:e[drs]?|ers|ing|ations?)$)")
+# Scores are relative to leaving an unknown word in place. In well-edited text, the best suggestion
+# for a rare but real word scores about 7, and that for a typo over 12.
+_LEAST_SCORE = 5.0
+_EVEN_SCORE = 9.0
+_HIGHEST_CONFIDENCE = 0.97
+_UNKNOWN_WORD = "qzxqzx"
+_USUAL_UNKNOWN = -15.0  # its log probability in a model of ten million words
 
 
 class SpellingStep:
@@ -32,6 +40,9 @@ class SpellingStep:
         self.speller = Speller([*folder.words(), *(_read_list(word_list) if word_list else [])])
         self._weights = folder.spelling_weights()
         self._lm = lm
+        # A small model finds an unknown word less surprising, which lowers every score.
+        [surprise] = lm.alternatives("", 0, 0, [_UNKNOWN_WORD])
+        self._shift = self._weights[LIKELIHOOD] * (_USUAL_UNKNOWN - surprise)
         self._judge = judge
 
     def describe(self) -> dict[str, Any]:
@@ -44,18 +55,17 @@ class SpellingStep:
         ]
 
     def suggestions(self, text: str, start: int, end: int) -> list[tuple[str, float]]:
-        """Corrections for `text[start:end]` with their probabilities, likeliest first."""
+        """Corrections for `text[start:end]` with their scores, best first."""
         candidates = self.speller.candidates(text[start:end].replace("’", "'"))
-        likelihoods = self._lm.alternatives(text, start, end, list(candidates))
+        *likelihoods, unknown = self._lm.alternatives(
+            text, start, end, [*candidates, _UNKNOWN_WORD]
+        )
         scores = [
             sum(self._weights.get(feature, 0) for feature in features)
-            + self._weights[LIKELIHOOD] * likelihood
+            + self._weights[LIKELIHOOD] * (likelihood - unknown)
             for features, likelihood in zip(candidates.values(), likelihoods, strict=True)
         ]
-        best = max(scores, default=0)
-        odds = [math.exp(score - best) for score in scores]
-        ranked = sorted(zip(candidates, odds, strict=True), key=lambda pair: -pair[1])
-        return [(candidate, share / sum(odds)) for candidate, share in ranked]
+        return sorted(zip(candidates, scores, strict=True), key=lambda pair: -pair[1])
 
     def _proposed(self, text: str) -> Iterator[tuple[Edit, LanguageModel]]:
         unknown = [match for match in _WORD.finditer(text) if self._is_suspect(match[1])]
@@ -64,20 +74,29 @@ class SpellingStep:
             word, span = match[1], match.span(1)
             if touches(protected, *span) or not (ranked := self.suggestions(text, *span)):
                 continue
-            best, probability = ranked[0]
-            distance = OSA.distance(word, best.lower())
-            if distance > min(len(word) // 3 + (len(word) == 5), len(_TRUST) - 1):
+            best, top = ranked[0]
+            if top < _LEAST_SCORE + self._shift or not self._could_be_slip(word, best):
                 continue
-            coined = _COINED.fullmatch(word)
-            if coined and self.speller.knows(coined[1]) and (distance > 1 or not best.isalpha()):
-                continue
+            rivals = [_EVEN_SCORE + self._shift, *(score for _, score in ranked)]
+            probability = 1 / sum(math.exp(score - top) for score in rivals)
             edit = word_edit(text, Change(*span, best.replace("'", "’") if "’" in text else best))
             edit["type"] = "R:ORTH" if best.replace(" ", "") == word else "R:SPELL"
-            edit["confidence"] = round(probability * _TRUST[distance], 4)
+            edit["confidence"] = round(_HIGHEST_CONFIDENCE * probability, 4)
             yield edit, self._judge
 
     def _is_suspect(self, word: str) -> bool:
-        return len(word) in _LENGTHS and not self.speller.knows(word.replace("’", "'"))
+        word = word.replace("’", "'")
+        if len(word) not in _LENGTHS or self.speller.knows(word):
+            return False
+        return len(word) < 9 or not self.speller.knows(_BRITISH_ENDING.sub("iz", word))
+
+    def _could_be_slip(self, word: str, best: str) -> bool:
+        """Not if it is too far off, or a coinage such as "reranked" or "testbed"."""
+        distance = OSA.distance(word, best.lower())
+        if distance > min((len(word) + 1) // 3, 4) or best.replace("-", "") == word:
+            return False
+        coined = _COINED.fullmatch(word)
+        return not (coined and self.speller.knows(coined[1]) and (distance > 1 or " " in best))
 
 
 def _read_list(path: str) -> list[str]:

@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sgec_cli.gec.nus.classifier import Array, Classifier, feature_keys
 
 _MOST_FEATURES = 600_000
+_MOST_STORED = 280_000
 _PASSES = 6
 _INVERSE_PENALTY = 0.15
 # With fewer held-out examples, calibration would add more noise than it removes.
@@ -44,6 +45,8 @@ def fit(examples: Examples, classes: int) -> Classifier:
     bias[model.classes_] = 0
     fitted = model.classes_[-len(model.coef_) :]  # of two classes, only the second has weights
     weights[:, fitted], bias[fitted] = model.coef_.T, model.intercept_
+    strongest = np.sort(np.argsort(-np.ptp(weights, axis=1), kind="stable")[:_MOST_STORED])
+    keys, weights = keys[strongest], weights[strongest]
     scale = max(float(np.abs(weights).max()), 1e-6) / 127
     rounded = np.round(weights / scale).astype(np.int8)
     return Classifier(keys, rounded, np.array(scale), bias, np.array(0.0))

@@ -19,9 +19,11 @@ from sgec_cli.gec.nus.language_model import LanguageModel
 from sgec_cli.gec.nus.speller import LIKELIHOOD, Speller
 
 _WORD = re.compile(r"(?<![\w'’-])[a-z]{3,30}(?![\w'’-])")
+_CONTRACTION = re.compile(r"((?<=n)t|re|ve|ll|(?<=hat)s|(?<=ere)s|(?<=you)d|(?<=they)d)$")
 _LEAST_COUNT = 2
-# An unknown word is taken for a typo of a dictionary word that is this many times commoner.
-_TYPO_RATIO = 15
+# A rare unknown word is taken for a typo of a dictionary word that is this many times commoner.
+_TYPO_RATIO = 60
+_RARE_BELOW = 30
 _HELD_OUT_ONE_IN = 4
 _PENALTY = 1.0
 
@@ -34,12 +36,16 @@ def word_list(sentences: Iterable[str]) -> list[str]:
     common = [w for w in words if counts[w] >= _LEAST_COUNT * _TYPO_RATIO and speller.knows(w)]
 
     def is_typo(word: str) -> bool:
+        # Text that has been through a converter has often lost its apostrophes.
+        ending = _CONTRACTION.search(word)
+        if ending and speller.knows(f"{word[: ending.start()]}'{ending[0]}"):
+            return True
+        if counts[word] >= _RARE_BELOW:
+            return False
         near = process.extract(word, common, scorer=OSA.distance, score_cutoff=1, limit=None)
-        # Nearly every short word is one letter from a common one, so frequent use decides.
-        ratio = _TYPO_RATIO * (1 if counts[word] < 50 else 100)
-        return any(counts[other] >= ratio * counts[word] for other, _, _ in near)
+        return any(counts[other] >= _TYPO_RATIO * counts[word] for other, _, _ in near)
 
-    return sorted(word for word in words if speller.knows(word) or not is_typo(word))
+    return sorted(w for w in words if speller.knows(w) or not is_typo(w))
 
 
 def read_misspellings(path: Path) -> list[tuple[str, str]]:

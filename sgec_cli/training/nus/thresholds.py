@@ -16,8 +16,9 @@ from sgec_cli.records.driver import run_batch
 from sgec_cli.records.record import Record
 from sgec_cli.settings import Settings
 
-# Highest first, so that a tie goes to the margin that proposes less.
-GRID = (12.0, 8.0, 7.0, 6.0, 5.0, 4.5, 4.0, 3.5, 3.0, 2.5, 2.0, 1.5, 1.0, 0.5, 0.0)
+# Highest first, so that a tie goes to the margin that proposes less. Odds of 400 to 1 are the
+# most that is asked, so that a small development set cannot switch a kind of edit off.
+GRID = (6.0, 5.0, 4.5, 4.0, 3.5, 3.0, 2.5, 2.0, 1.5, 1.0, 0.5, 0.0)
 _ROUNDS = 2
 
 
@@ -61,14 +62,9 @@ class _Reselecting:
         return [Proposal(self._steps.select(p.text, self._candidates[p])) for p in passages]
 
 
-class _StageWith(CorrectStage):
-    def __init__(self, engine: Corrector) -> None:
-        self._engine = engine
-
-
 def corrected(engine: Corrector, records: list[Record]) -> list[Record]:
     """What `correct` would write with this engine."""
-    return list(run_batch(_StageWith(engine), records))
+    return list(run_batch(CorrectStage(Settings(), engine), records))
 
 
 def search_thresholds(
