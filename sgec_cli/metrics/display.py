@@ -16,7 +16,7 @@ _LINE_WIDTH = 100
 def tables(results: dict[str, Figures], by: str | None, by_type: bool) -> Iterator[str]:
     """The headline of every metric, then whatever breaks them down, then their signatures."""
     rows = [_headline([name, METRICS[name].label], name, it) for name, it in results.items()]
-    yield _table(["metric", "", "score", "95% interval", "P", "R", "counts"], rows, left=(0, 1, 6))
+    yield table(["metric", "", "score", "95% interval", "P", "R", "counts"], rows, left=(0, 1, 6))
     compared = [(name, it) for name, it in results.items() if "against" in it]
     if compared:
         rows = [
@@ -25,7 +25,7 @@ def tables(results: dict[str, Figures], by: str | None, by_type: bool) -> Iterat
             for name, it in compared
             for other in [it["against"]]
         ]
-        yield _table(["against", "this", "other", "difference", "95% interval", "p"], rows)
+        yield table(["against", "this", "other", "difference", "95% interval", "p"], rows)
     for name, result in results.items():
         yield from _breakdowns(name, result, by_type)
         if "by" in result:
@@ -33,7 +33,7 @@ def tables(results: dict[str, Figures], by: str | None, by_type: bool) -> Iterat
                 _headline([key, str(it["records"])], name, it) for key, it in result["by"].items()
             ]
             headings = [f"{name} by {by}", "records", "score", "95% interval", "P", "R", "counts"]
-            yield _table(headings, rows, left=(0, 6))
+            yield table(headings, rows, left=(0, 6))
     yield "\n".join(result["signature"] for result in results.values())
 
 
@@ -52,14 +52,14 @@ def _breakdowns(name: str, result: Figures, by_type: bool) -> Iterator[str]:
         )
     elif name == "disfluency":
         rows = [["without fillers", *_rates(result)], ["with", *_rates(result["with_fillers"])]]
-        yield _table([name, "P", "R", "F1"], rows)
+        yield table([name, "P", "R", "F1"], rows)
     elif name == "hoo":
         rows = [
             [group, bonus.split("_")[0], *(_rate(it[bonus][kind]["score"]) for kind in _HOO_SCORES)]
             for group, it in {"all edits": result, **result["by_category"]}.items()
             for bonus in ("with_bonus", "without_bonus")
         ]
-        yield _table(["hoo F1", "bonus", *_HOO_SCORES], rows, left=(0, 1))
+        yield table(["hoo F1", "bonus", *_HOO_SCORES], rows, left=(0, 1))
     elif name == "feedback":
         share = result["other_share"]
         left_out = (
@@ -72,7 +72,7 @@ def _breakdowns(name: str, result: Figures, by_type: bool) -> Iterator[str]:
         if "unfiltered" in result:
             removed = f"the filter removed {result['removed']:.1f}% of the edits"
             rows.append(["before the filter", *_edit_row(result["unfiltered"]), removed])
-        yield _table([name, *_EDIT_HEADINGS, ""], rows, left=(0, 7))
+        yield table([name, *_EDIT_HEADINGS, ""], rows, left=(0, 7))
     if by_type and result.get("by_type"):
         yield _type_table(name, result["by_type"], result.get("unfiltered", {}).get("by_type"))
 
@@ -87,7 +87,7 @@ def _type_table(name: str, types: Figures, unfiltered: Figures | None) -> str:
         rows.append(row)
     rows.sort(key=lambda row: -int(row[1]) - int(row[3]))
     before = ["unfiltered P", "R", "F0.5"] if unfiltered else []
-    return _table([f"{name} by type", *_EDIT_HEADINGS, *before], rows)
+    return table([f"{name} by type", *_EDIT_HEADINGS, *before], rows)
 
 
 def _edit_row(result: Figures) -> list[str]:
@@ -106,7 +106,7 @@ def _interval(result: Figures) -> str:
     return " to ".join(map(_rate, result.get("interval") or ()))
 
 
-def _table(headings: list[str], rows: list[list[str]], left: Sequence[int] = (0,)) -> str:
+def table(headings: list[str], rows: list[list[str]], left: Sequence[int] = (0,)) -> str:
     """Aligned columns, without the empty ones."""
     columns = []
     for n, cells in enumerate(zip(headings, *rows, strict=True)):
