@@ -182,6 +182,7 @@ def test_other_models_get_the_papers_method_and_a_note():
     assert "warnings" not in ours
     assert "openai/whisper-small" in whisper["warnings"][0]["message"]
     assert "uncalibrated (3)" in result.stderr
+    assert "sgec train confidence" in result.stderr
 
 
 WORDS = st.sampled_from(["a", "dog", "dogs", "is", "are", "they", "more", "The", "東京", "."])
@@ -235,7 +236,7 @@ def test_unusable_records_fail_alone():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 99}, "later format"),
+        ({"format_version": 99}, "another format"),
         ({"word_map": [[0.5, 0.5]]}, "must rise from 0 to 1"),
         ({"grammar": {"bias": "high"}}, "cannot use the confidence model"),
     ],

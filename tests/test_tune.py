@@ -77,7 +77,7 @@ def test_the_nus_margins_are_tuned(tmp_path):
     assert (tmp_path / "margins.png").exists()
 
 
-def test_unusable_input_is_refused_before_any_work(tmp_path):
+def test_unusable_input_is_refused(tmp_path):
     (tmp_path / "taken.toml").write_text("mine")
     for options, records, message in [
         ([], [{"text": "She have one."}], "no `corrected`"),
@@ -85,6 +85,7 @@ def test_unusable_input_is_refused_before_any_work(tmp_path):
         (["-o", "taken.toml"], TYPED, "--overwrite"),
         (["--thresholds", "0.5,2"], TYPED, "range"),
         (["--lm-scales", "0.5"], TYPED, "from audio"),
+        ([], [{"audio": "gone.wav", "corrected": "hello"}], "gone.wav"),
         (["--min-confidence", "0.5"], TYPED, "--precision"),
     ]:
         assert message in sgec("tune", "-", *options, stdin=records, status=2, cwd=tmp_path).stderr

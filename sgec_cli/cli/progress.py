@@ -52,6 +52,7 @@ class Summary:
         self._errors: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}
         self._warnings: Counter[str] = Counter()
+        self._uncalibrated = ""
         self._ids: set[str] = set()
         self._repeated: dict[str, None] = {}
 
@@ -63,6 +64,9 @@ class Summary:
         if not (error := record.get("error")):
             warnings = record.get("warnings", [])
             self._warnings.update({w["code"] for w in warnings if w["stage"] in self._stages})
+            # The one warning that is about the set-up, not the record, and that reports leave out.
+            if self._warnings["uncalibrated"] and not self._uncalibrated:
+                self._uncalibrated = warnings[-1]["message"]
             return
         self.failed += 1
         if isinstance(error, dict) and error.get("stage") in self._stages:
@@ -84,6 +88,8 @@ class Summary:
         if self._warnings:
             counts = ", ".join(f"{code} ({n:,})" for code, n in self._warnings.most_common())
             self._say(f"warnings: {counts}")
+        if self._uncalibrated:
+            self._say(self._uncalibrated)
         if not self.failed:
             return
         earlier = self.failed - self._errors.total()

@@ -91,8 +91,11 @@ def load_model(path: str | None) -> ConfidenceModel:
     file = Path(path) if path else SHIPPED_MODEL
     try:
         fields = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=dict)
-        if fields.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise SgecError(f"the confidence model {file} is in a later format; upgrade sgec")
+        version = fields.get("format_version")
+        if isinstance(version, int) and version != FORMAT_VERSION:
+            raise SgecError(
+                f"the confidence model {file} is in another format; upgrade sgec or fit it again"
+            )
         return msgspec.convert(fields, ConfidenceModel)
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as failure:
         raise SgecError(f"cannot use the confidence model {file}: {failure}") from None

@@ -7,7 +7,7 @@ import numpy as np
 
 from sgec_cli.errors import SgecError
 from sgec_cli.feedback.paper import combined, module_confidences
-from sgec_cli.feedback.settings import Method
+from sgec_cli.feedback.settings import DEFAULT_CUT_OFF, Method
 from sgec_cli.feedback.sites import dependent_groups, edit_sites
 from sgec_cli.feedback.stage import FilterStage, never_shown
 from sgec_cli.metrics.feedback import edit_hits
@@ -62,7 +62,7 @@ class FilterSearch:
         self._groups: list[list[int]] = []
         self._modules: dict[Method, list[dict[str, float]]] = {"sentence": [], "edit": []}
         for record, judged in zip(records, edit_hits(records, goal.references), strict=True):
-            sites = [] if "error" in record else edit_sites(record)
+            sites = edit_sites(record)
             self._groups += [
                 [len(self._hits) + index for index in group]
                 for group in dependent_groups(sites)
@@ -108,13 +108,17 @@ class FilterSearch:
         curves = [(weights, self.curve(method, weights)) for weights in tried]
         weights, curve = max(curves, key=lambda each: max(map(self._merit, each[1])))
         goal = self._goal
+        # A tie goes to the first, which is the cut-off nearest the usual one.
+        usual = DEFAULT_CUT_OFF[method]
+        points = sorted(curve, key=lambda point: abs(point.cut_off - usual))
         if goal.precision is not None:
-            ranked = sorted(curve, key=self._merit, reverse=True)
+            ranked = sorted(points, key=self._merit, reverse=True)
             choices = (self._choice(method, weights, p, curve) for p in ranked if self._reaches(p))
             return next((c for c in choices if c.feedback["precision"] >= goal.precision), None)
         if goal.metric == "feedback":
-            return self._choice(method, weights, max(curve, key=self._merit), curve)
-        choices = (self._choice(method, weights, point, curve) for point in curve[::5])
+            return self._choice(method, weights, max(points, key=self._merit), curve)
+        coarse = (point for point in points if round(100 * point.cut_off) % 5 == 0)
+        choices = (self._choice(method, weights, point, curve) for point in coarse)
         return max(choices, key=lambda choice: goal.gain(choice.score))
 
     def _confidences(self) -> list[tuple[float, bool]]:

@@ -12,10 +12,11 @@ from sgec_cli.disfluency.stage import DisfluencyStage
 from sgec_cli.disfluency.tagger import Prediction, Tagger
 from sgec_cli.errors import SgecError
 from sgec_cli.gec.engines import load_corrector
+from sgec_cli.gec.stage import CorrectStage
 from sgec_cli.records.driver import Stage, drive
 from sgec_cli.records.record import Record
 from sgec_cli.settings import Settings
-from sgec_cli.training.nus.thresholds import Remembered, corrected
+from sgec_cli.training.nus.thresholds import Remembered
 from sgec_cli.training.tuning.goal import Goal
 
 # The curves of the paper's figure 2.
@@ -54,7 +55,7 @@ def transcripts(
         # A recogniser with a language model of its own, such as Vosk, has to listen again.
         for scale in scales:
             scaled = settings.changed({"transcribe": {"lm_scale": scale}})
-            yield scale, _run(load_stage("transcribe", scaled), records)
+            yield scale, run(load_stage("transcribe", scaled), records)
         return
     if settings.transcribe.lm is None:
         yield None, _heard(records, settings)
@@ -83,7 +84,8 @@ def search_grid(
     goal: Goal,
 ) -> tuple[Grid, list[Record]]:
     """The grid, and the corrector's output at its best point. No model sees a text twice."""
-    tagger, corrector = _RememberingTagger(settings), Remembered(load_corrector(settings))
+    tagger = _RememberingTagger(settings)
+    correct = CorrectStage(settings, Remembered(load_corrector(settings)))
     usual = settings.disfluency.threshold
     points: list[GridPoint] = []
     best: tuple[GridPoint, list[Record]] | None = None
@@ -95,7 +97,7 @@ def search_grid(
             stage = DisfluencyStage(
                 settings.changed({"disfluency": {"threshold": threshold}}), tagger
             )
-            output = corrected(corrector, list(drive(stage, records)))
+            output = run(correct, run(stage, records))
             point = GridPoint(scale, threshold, _scores(output, goal))
             points.append(point)
             if not best or _gain(point, goal) > _gain(best[0], goal):
@@ -114,14 +116,21 @@ def grid_changes(point: GridPoint, settings: Settings) -> dict[str, Any]:
     return changes
 
 
+def run(stage: Stage, records: list[Record]) -> list[Record]:
+    """Stop at a failure: settings chosen on part of a set would pass for the whole set's."""
+    done = []
+    for record in tqdm(drive(stage, records), stage.name, len(records), leave=False, disable=None):
+        if error := record.get("error"):
+            cause = error.get("message") if isinstance(error, dict) else error
+            raise SgecError(f"id {record['id']!r} failed: {cause}")
+        done.append(record)
+    return done
+
+
 def _heard(records: list[Record], settings: Settings) -> list[Record]:
-    if all("transcribe" in record.get("stages", {}) for record in records):
+    if all("transcribe" in r.get("stages", {}) or "audio" not in r for r in records):
         return records
-    return _run(load_stage("transcribe", settings), records)
-
-
-def _run(stage: Stage, records: list[Record]) -> list[Record]:
-    return list(tqdm(drive(stage, records), stage.name, len(records), leave=False, disable=None))
+    return run(load_stage("transcribe", settings), records)
 
 
 def _gain(point: GridPoint, goal: Goal) -> float:

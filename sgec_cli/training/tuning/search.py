@@ -8,13 +8,12 @@ from sgec_cli.cascade import load_stage
 from sgec_cli.errors import SgecError
 from sgec_cli.feedback.settings import Method
 from sgec_cli.metrics.tally import Figures
-from sgec_cli.records.driver import drive
 from sgec_cli.records.record import Record
 from sgec_cli.settings import Settings
 from sgec_cli.training.nus.thresholds import Tuned, search_thresholds
 from sgec_cli.training.tuning.filtering import MODULES, Choice, FilterSearch, Point
 from sgec_cli.training.tuning.goal import ERROR_RATES, Goal
-from sgec_cli.training.tuning.grid import Grid, grid_changes, search_grid, transcripts
+from sgec_cli.training.tuning.grid import Grid, grid_changes, run, search_grid, transcripts
 
 
 @dataclass(frozen=True)
@@ -68,13 +67,7 @@ def search(records: list[Record], settings: Settings, space: Space, goal: Goal) 
         found.margins = search_thresholds(records, goal.references, found.settings, goal.metric)  # type: ignore[arg-type]
         found.adopt(found.margins.changes)
     if has_margins or not found.grid:
-        records = list(drive(load_stage("correct", found.settings), records))
-    if failed := [record for record in records if "error" in record]:
-        # Settings chosen on part of a set would pass for settings chosen on all of it.
-        raise SgecError(
-            f"{len(failed):,} of {len(records):,} records failed; the first is "
-            f"{failed[0]['id']!r}: {failed[0]['error']['message']}"
-        )
+        records = run(load_stage("correct", found.settings), records)
     # The filter cannot change the fluent text.
     _search_filter(
         found,
