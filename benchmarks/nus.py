@@ -16,13 +16,14 @@ from pathlib import Path
 from sgec_cli.formats import files, hoo, m2
 from sgec_cli.formats.detokenise import detokenise
 from sgec_cli.gec.engines import load_corrector
+from sgec_cli.gec.nus.choices import THRESHOLDS
 from sgec_cli.gec.nus.engine import NusCorrector
 from sgec_cli.gec.nus.parsing import parse_all
 from sgec_cli.gec.sequence import InSequence
 from sgec_cli.metrics.scoring import score
 from sgec_cli.settings import Settings
 from sgec_cli.training.nus.spelling import is_held_out_spelling, read_misspellings
-from sgec_cli.training.nus.thresholds import Remembered, corrected, search_thresholds
+from sgec_cli.training.nus.thresholds import GRID, Remembered, corrected, search_thresholds
 from sgec_cli.training.plain_text import read_sentences
 
 POSTER = "spelling,articles,prepositions"
@@ -46,7 +47,10 @@ def texts(gold):
 
 
 def tuned(settings, gold, label, ahead=None):
-    result = search_thresholds(texts(gold), gold, settings, ahead=ahead)
+    # The shipped margins have seen the held-out half, so the search must not start from them.
+    steps = settings.correct.chosen_steps()
+    start = {name: GRID[0] for name in THRESHOLDS if THRESHOLDS[name].step in steps}
+    result = search_thresholds(texts(gold), gold, with_options(settings, **start), ahead=ahead)
     print(f"{label}: {result.changes['correct']}, correction F1 there {result.after / 100:.3f}")
     return settings.changed(result.changes)
 

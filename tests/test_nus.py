@@ -30,13 +30,14 @@ CORRECTIONS = {
 }
 UNTOUCHED = [
     "The colour of the center is grey.",
-    "We thank Jhon and the well-knwon NLPP group for the data.",
+    "We thank Jhon and the well-knwon NLPP group.",
     "The data are available at https://example.com/teh/recieve and from teh@example.com.",
     "This is a known problem (see teh survey by Ng and Tran, 2011).",
     "The score is $a + teh \\cdot b$ in this case.",
     "The score is x = teh + 2 in this case.",
     "The function `recieve it` returns the result.",
     "It is an historic day.",
+    "The reranked and lexicalised parsers are easy to train, and the result is inferable.",
     "日本語 😀",
     "The data are " + "ab," * 400_000,
     "",

@@ -74,7 +74,7 @@ def test_the_word_list_takes_terms_but_not_the_texts_own_typos():
 
 
 def test_the_search_moves_each_margin_towards_the_references():
-    texts = ["We present new approach to parsing.", "The results depend of the size of the corpus."]
+    texts = ["We present new approach to parsing.", "We thank Jo and the local group for the data."]
     records = [{"id": text, "text": text} for text in texts]
     references = [
         records[0] | {"corrected": texts[0].replace("new", "a new")},

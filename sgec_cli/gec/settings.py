@@ -51,16 +51,16 @@ class CorrectSettings(Struct, frozen=True, forbid_unknown_fields=True):
     article_margin: Annotated[
         float,
         Meta(ge=0, description="The log odds over the writer's article needed to change it."),
-    ] = 3.0
+    ] = 6.0
     missing_article_margin: Annotated[
         float, Meta(ge=0, description="The log odds needed to add an article.")
-    ] = 1.5
+    ] = 0.0
     preposition_margin: Annotated[
         float, Meta(ge=0, description="The log odds needed to change a preposition.")
-    ] = 3.5
+    ] = 2.5
     comma_margin: Annotated[
         float, Meta(ge=0, description="The log odds needed to add a comma.")
-    ] = 1.0
+    ] = 0.0
 
     def __post_init__(self) -> None:
         self.chosen_steps()

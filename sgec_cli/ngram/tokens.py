@@ -1,6 +1,7 @@
 """The tokens that a language model of written text counts."""
 
 import re
+import unicodedata
 
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*(?!\w)|\w+(?:'\w+)*|[^\w\s]")
 _NUMBER = re.compile(r"(?<!\w)\d+(?:[.,:]\d+)*(?!\w)")
@@ -10,7 +11,7 @@ NUMBER = "0"
 
 def cased_tokens(text: str) -> list[str]:
     """Words, numbers and single punctuation marks, as written."""
-    return _TOKEN.findall(text.translate(_PLAIN_QUOTES))
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).translate(_PLAIN_QUOTES))
 
 
 def written_tokens(text: str) -> list[str]:

@@ -22,12 +22,15 @@ _WORD = re.compile(r"""(?<!\S)[("“‘'\[]*([a-z]+(?:['’][a-z]+)?)[)"”’'\
 _LENGTHS = range(3, 31)
 _COINED = re.compile(
     "(?:non|sub|multi|pre|semi|pseudo|meta|inter|intra|hyper|under|over|mis|co|re|un)(.{6,})"
+    "|(.{5,})(?:able|ability|less|ness|like|wise)"
 )
 _BRITISH_ENDING = re.compile("is(?=(?:e[drs]?|ers|ing|ations?)$)")
 # Scores are relative to leaving an unknown word in place. In well-edited text, the best suggestion
-# for a rare but real word scores about 7, and that for a typo over 12.
-_LEAST_SCORE = 5.0
+# for a rare but real word scores about 7, and that for a typo over 12. A few words give too
+# little context to tell them apart, and all scores are lower there.
 _EVEN_SCORE = 9.0
+_FEW_WORDS = 10
+_LEAST_SCORE_IN_FEW_WORDS = 5.0
 _HIGHEST_CONFIDENCE = 0.97
 _UNKNOWN_WORD = "qzxqzx"
 _USUAL_UNKNOWN = -15.0  # its log probability in a model of ten million words
@@ -70,12 +73,13 @@ class SpellingStep:
     def _proposed(self, text: str) -> Iterator[tuple[Edit, LanguageModel]]:
         unknown = [match for match in _WORD.finditer(text) if self._is_suspect(match[1])]
         protected = protected_spans(text) if unknown else []
+        least = _LEAST_SCORE_IN_FEW_WORDS if text.count(" ") < _FEW_WORDS else _EVEN_SCORE
         for match in unknown:
             word, span = match[1], match.span(1)
             if touches(protected, *span) or not (ranked := self.suggestions(text, *span)):
                 continue
             best, top = ranked[0]
-            if top < _LEAST_SCORE + self._shift or not self._could_be_slip(word, best):
+            if top < least + self._shift or not self._could_be_slip(word, best):
                 continue
             rivals = [_EVEN_SCORE + self._shift, *(score for _, score in ranked)]
             probability = 1 / sum(math.exp(score - top) for score in rivals)
@@ -96,7 +100,8 @@ class SpellingStep:
         if distance > min((len(word) + 1) // 3, 4) or best.replace("-", "") == word:
             return False
         coined = _COINED.fullmatch(word)
-        return not (coined and self.speller.knows(coined[1]) and (distance > 1 or " " in best))
+        root = coined and (coined[1] or coined[2])
+        return not (root and self.speller.knows(root) and (distance > 1 or " " in best))
 
 
 def _read_list(path: str) -> list[str]:

@@ -20,6 +20,8 @@ from sgec_cli.settings import Settings
 # most that is asked, so that a small development set cannot switch a kind of edit off.
 GRID = (6.0, 5.0, 4.5, 4.0, 3.5, 3.0, 2.5, 2.0, 1.5, 1.0, 0.5, 0.0)
 _ROUNDS = 2
+# A wrong correction costs more than a missed one, so this share of the score goes to caution.
+_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def search_thresholds(
     metric: str = "hoo",
     ahead: Corrector | None = None,
 ) -> Tuned:
-    """The margins with the best score, found one at a time.
+    """The strictest margins that come close to the best score, found one at a time.
 
     `metric` is one where higher is better; of `hoo`, correction F1 without bonus counts. `ahead`
     replaces what the settings run before the classifier steps, for callers that have it loaded.
@@ -104,4 +106,8 @@ def search_thresholds(
         values = sorted({*GRID, steps.margins[name]}, reverse=True)
         curves[name] = [(value, measure({name: value})) for value in values]
         steps.margins[name] = max(curves[name], key=lambda point: point[1])[0]
+    enough = max(before, measure({}) * (1 - _TOLERANCE))
+    for name, best in reversed(list(steps.margins.items())):
+        stricter = (value for value in GRID if value > best and measure({name: value}) >= enough)
+        steps.margins[name] = next(stricter, best)
     return Tuned({"correct": dict(steps.margins)}, before, measure({}), curves)
