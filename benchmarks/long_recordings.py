@@ -50,6 +50,8 @@ def main(manifest, every, longest, threads):
     clips = list(read_strict(manifest))[::every]
     seconds = sum(len(read_audio(clip["audio"])) for clip in clips) / SAMPLE_RATE
     stage = TranscribeStage(Settings(threads=threads))
+    if max(longest, default=0) > stage.recogniser.max_seconds:
+        raise click.UsageError(f"the recogniser takes {stage.recogniser.max_seconds:g} s at most")
     print(f"{len(clips)} clips, {seconds / 60:.1f} minutes")
     print("input                    WER  deleted  inserted  audio s per CPU s")
     with tempfile.TemporaryDirectory() as folder:

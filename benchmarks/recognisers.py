@@ -74,7 +74,7 @@ def main(data, models, clips):
         print(
             f"| {model} | " + " | ".join(f"{figure:.1f}" for figure in figures) + " |", flush=True
         )
-    print(f"\nErrors are counted over {preserved['counts']} words.")
+    print(f"\nErrors are counted over {preserved['counts']['words']} words.")
 
 
 if __name__ == "__main__":
