@@ -26,20 +26,7 @@ fi
 train synthetic correct general-*.jsonl --context-tokens 40 \
   --epochs 1 --batch-tokens 28000 --learning-rate 1.5e-3 --dropout 0 --average 1
 
-# 2. A model three times the size learns the real errors, and corrects the other interviews.
-sed -n 1,70000p clean.jsonl | errors clean 2
-train teacher correct corrected.jsonl corrected.jsonl model-written.jsonl "${real[@]}" clean-0[0-1].jsonl \
-  --base google/flan-t5-large --rank 0 --context-tokens 40 \
-  --epochs 1 --batch-tokens 8192 --learning-rate 2e-4 --average 3
-write teacher-labels.jsonl sgec train labels uncorrected.jsonl --model teacher
-
-# 3. The small model learns the teacher's distributions, also on errors put back into its labels.
-errors spoken 3 < teacher-labels.jsonl
-train student correct teacher-labels.jsonl teacher-labels.jsonl spoken-0[0-3].jsonl clean-0[2-5].jsonl \
-  "${real[@]}" --base synthetic --teacher teacher --temperature 1 \
-  --epochs 1 --batch-tokens 22000 --learning-rate 1e-3 --dropout 0 --average 2
-
-# 4. Last come the real errors again, with enough synthetic ones to keep typed text in view.
-head -n 4000 clean-06.jsonl > replay.jsonl
-train corrector correct "${real[@]}" replay.jsonl --base student \
-  --epochs 1.5 --batch-tokens 6144 --learning-rate 2e-4
+# 2. Then come the real errors, with enough synthetic ones to keep good and typed text in view.
+head -n 5000 general-00.jsonl > replay.jsonl
+train corrector correct "${real[@]}" replay.jsonl --base synthetic --dev dev.jsonl \
+  --epochs 3 --batch-tokens 6144 --learning-rate 5e-4

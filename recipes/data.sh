@@ -9,9 +9,7 @@ nict() { sgec import nict-jle "$data/nict-jle/original.tar.xz" --context "$@"; }
 dev_speakers=$recipes/nict-jle-dev-speakers.txt
 nict --exclude-speakers "$dev_speakers" --all-sentences > "$work/turns.jsonl"
 nict --exclude-speakers "$dev_speakers" > "$work/sentences.jsonl"
-# The confidence model is fitted on speakers whom the corrector has not learnt from.
-sgec import jsonl "$work/sentences.jsonl" --exclude-speakers "$recipes/nict-jle-calibration-speakers.txt" |
-  grep '"corrected":' > "$work/corrected.jsonl"
+grep '"corrected":' "$work/sentences.jsonl" > "$work/corrected.jsonl"
 grep -v '"corrected":' "$work/sentences.jsonl" > "$work/uncorrected.jsonl"
 nict --speakers "$dev_speakers" > "$work/dev.jsonl"
 

@@ -46,16 +46,12 @@ def clean_sentences(path: Path, lines_follow: bool) -> Iterator[Pair]:
                 earlier = " ".join(words[start:end][-30:])
 
 
-def model_written() -> Iterator[tuple[Pair, bool]]:
-    """Each pair, and whether it was written as speech."""
-    for path in sorted(Path(__file__).with_name("model-written").glob("*.txt")):
+def model_written(kind: str) -> Iterator[Pair]:
+    for path in sorted(Path(__file__).with_name("model-written").glob(f"{kind}-*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
-            said, right = (
-                " ".join(MARKED_ERROR.sub(side, line).split()) for side in (r"\1", r"\2")
-            )
-            if said and right and not set(said + right) & set("{|}"):
-                tidy = (re.sub(r" ([,.?!])", r"\1", text) for text in (said, right))
-                yield Pair(*tidy), path.name.startswith("spoken")
+            sides = [" ".join(MARKED_ERROR.sub(side, line).split()) for side in (r"\1", r"\2")]
+            if all(sides) and not set("".join(sides)) & set("{|}"):
+                yield Pair(*(re.sub(r" ([,.?!])", r"\1", text) for text in sides))
 
 
 def as_speech(pair: Pair) -> Pair:
@@ -77,16 +73,14 @@ def main(data: Path, work: Path) -> None:
     write(work / "clean.jsonl", clean[:-HELD_OUT_CLEAN])
     write(work / "clean-dev.jsonl", clean[-HELD_OUT_CLEAN:])
 
-    written = list(model_written())
-    rng.shuffle(written)
-    held_out, written = written[:400], written[400:]
     # Each pair is seen once an epoch, mostly in the form that it was written for.
     mixed = [
-        as_speech(pair) if rng.random() < (0.7 if spoken else 0.3) else restyled(pair, rng)
-        for pair, spoken in written
+        as_speech(pair) if rng.random() < spoken_share else restyled(pair, rng)
+        for kind, spoken_share in (("spoken", 0.7), ("written", 0.3))
+        for pair in model_written(kind)
     ]
     write(work / "model-written.jsonl", mixed)
-    write(work / "model-written-dev.jsonl", (as_speech(p) if s else p for p, s in held_out))
+    write(work / "model-written-dev.jsonl", model_written("held-out"))
 
 
 if __name__ == "__main__":

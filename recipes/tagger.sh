@@ -5,10 +5,13 @@ set -euo pipefail
 source "$(dirname "$0")/steps.sh"
 cd "$1"
 
-# The second round sees other clean text, and other variations of the interviews.
-sed -n 1,45000p clean.jsonl > tagger-clean-1.jsonl
-sed -n 45001,85000p clean.jsonl > tagger-clean-2.jsonl
-shared=(turns.jsonl disfl-qa.jsonl --dev dev.jsonl --batch-tokens 6144)
-train first-tagger disfluency "${shared[@]}" --clean tagger-clean-1.jsonl --learning-rate 7e-4
-train tagger disfluency "${shared[@]}" --clean tagger-clean-2.jsonl --learning-rate 6e-4 \
-  --base first-tagger --seed 1
+head -n 45000 clean.jsonl > tagger-clean.jsonl
+train first-tagger disfluency turns.jsonl disfl-qa.jsonl --clean tagger-clean.jsonl --dev dev.jsonl \
+  --batch-tokens 6144 --learning-rate 7e-4
+
+# A short last round, rich in "had": the past perfect's "had had" is otherwise too rare to learn.
+awk '/"transcript":"[^"]* had / || NR % 60 == 0' turns.jsonl > repeats.jsonl
+awk '/"text":"[^"]* had (a|an|no|some|enough|had|too|it)[ .,][^"]*","corrected/ && n++ < 700 ||
+  NR % 800 == 0' clean.jsonl > repeats-clean.jsonl
+train tagger disfluency repeats.jsonl --clean repeats-clean.jsonl --base first-tagger \
+  --epochs 1 --batch-tokens 1024 --learning-rate 1.5e-4 --dropout 0 --average 3 --seed 1

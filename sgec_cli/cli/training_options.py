@@ -1,6 +1,7 @@
 """What the commands that train neural models share."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
@@ -37,7 +38,7 @@ def read_all(paths: Iterable[Path]) -> Iterator[Record]:
 def write_all(records: Iterable[Record]) -> None:
     from sgec_cli.records.jsonl import encode_record
 
-    click.get_binary_stream("stdout").writelines(map(encode_record, records))
+    sys.stdout.buffer.writelines(map(encode_record, records))
 
 
 def training_options(base: str, rank: int, learning_rate: float) -> Callable[[Command], Command]:

@@ -114,7 +114,7 @@ def _possible_cuts(source: list[str], target: list[str]) -> Iterator[tuple[int, 
     """Points well inside agreeing stretches, and forced ones where the texts never agree."""
     margin = _AGREEING_WORDS // 2
     last = (0, 0)
-    for tag, i, i_end, j, j_end in Levenshtein.opcodes(source, target):
+    for tag, i, i_end, j, j_end in Levenshtein.opcodes(source, target).as_list():
         length = max(i_end - i, j_end - j)
         for step in range(length):
             point = (min(i + step, i_end), min(j + step, j_end))

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from sgec_cli.gec.prompting import longest_output
 from sgec_cli.imports import import_without_torch
+from sgec_cli.models.allocator import keep_freed_memory
 
 _BATCH = 64
 _WIDTH_STEP = 24
@@ -40,6 +41,7 @@ class Int8Generator:
         self._translator = import_without_torch("ctranslate2").Translator(
             str(folder / "int8"), compute_type="int8", inter_threads=cores, intra_threads=1
         )
+        keep_freed_memory(128)
 
     def generate(self, sources: list[list[int]]) -> list[Output]:
         size = min(_BATCH, -(-len(sources) // self._cores))

@@ -22,7 +22,7 @@ class CorrectSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
     propose_above: Annotated[
         float, Meta(ge=0, le=1, description="Propose a neural edit only above this confidence.")
-    ] = 0.5
+    ] = 0.45
     steps: Annotated[
         str | None,
         Meta(

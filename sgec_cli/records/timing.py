@@ -17,7 +17,7 @@ def realign(words: list[Word], text: str) -> list[Word]:
         return words
     keys = ([word_parts(word)[1].lower() for word in side] for side in (heard, written))
     aligned: list[Word] = []
-    for tag, i, i_end, j, j_end in Levenshtein.opcodes(*keys):
+    for tag, i, i_end, j, j_end in Levenshtein.opcodes(*keys).as_list():
         if tag == "equal":
             aligned += [words[i + n] | {"word": word} for n, word in enumerate(written[j:j_end])]
             continue

@@ -1,8 +1,6 @@
 """Making a network trainable and fast, and saving what was trained."""
 
-import ctypes
 import json
-import platform
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +8,7 @@ import torch
 from msgspec.structs import replace
 from peft import LoraConfig, PeftModel, get_peft_model
 
+from sgec_cli.models.allocator import keep_freed_memory
 from sgec_cli.models.networks import load_network, merged
 from sgec_cli.models.trained import PINNED, Card, Kind, write_card
 from sgec_cli.training.options import TrainingOptions
@@ -56,7 +55,7 @@ def has_bfloat16(device: Any) -> bool:
 
 def speed_up(network: Any, device: Any) -> Any:
     """Fuse T5's spelled-out operations, and store frozen matrices as they will be multiplied."""
-    _keep_freed_memory()
+    keep_freed_memory(2000)
     torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for every shape
     for parent in list(network.modules()):
         if hasattr(parent, "cast_input_dtype_enabled"):
@@ -82,12 +81,3 @@ def _set_dropout(network: Any, rate: float) -> None:
             module.p = rate
         elif isinstance(getattr(module, "dropout", None), float):
             module.dropout = rate
-
-
-def _keep_freed_memory() -> None:
-    """glibc returns every large tensor to the system, and each step then faults it in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 2**31 - 1)
-        libc.mallopt(mmap_max, 0)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from sgec_cli.gec.generator import Output
 from sgec_cli.gec.prompting import encode_sources
 from sgec_cli.gec.torch_generator import TorchGenerator
 from sgec_cli.models.networks import load_merged, torch_device
@@ -21,7 +22,7 @@ def label(pairs: Sequence[Pair], model: str, device_name: str) -> Iterator[Pair]
     generator = TorchGenerator(speed_up(network.to(device), device), batch_size)
     # Sentences of one length finish together, whatever their contexts.
     order = sorted(range(len(pairs)), key=lambda i: len(pairs[i].source))
-    labelled = {}
+    labelled: dict[int, Output] = {}
     for first in range(0, len(order), batch_size):
         batch = order[first : first + batch_size]
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):

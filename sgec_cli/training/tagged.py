@@ -138,14 +138,11 @@ def _with_meant_repeats(text: Tagged, rng: random.Random) -> Tagged:
         fluent = set(text.tags[max(i - 2, 0) : i + 2]) == {"O"} and word not in (before, following)
         words = [word]
         if fluent and rng.random() < _MEANT_REPEAT_SHARE:
-            if (
-                word in _INTENSIFIED
-                and following
-                and before not in ("how", "too", "so", "as")
-                or word == "had"
-                and before not in _PERFECT
-                and following.strip(".,") in _AFTER_HAD
-            ):
+            stressed = (
+                word in _INTENSIFIED and following and before not in ("how", "too", "so", "as")
+            )
+            owned = word == "had" and before not in _PERFECT and following.strip(".,") in _AFTER_HAD
+            if stressed or owned:
                 words = [word, word]
             elif word in _PERFECT and following == "had":
                 words = ["had"]
