@@ -1,6 +1,6 @@
 """The figures of docs/written-text.md.
 
-    python benchmarks/nus.py DATA [hoo] [neural] [spelling] [alarms] [speed] [--model FOLDER]
+    python benchmarks/nus.py DATA [hoo] [neural] [spelling] [alarms] [speed] [OPTIONS]
 
 DATA holds hoo2011/, toefl-spell/, cweb/ and clean-text/. With no part named, all of them run.
 """
@@ -182,8 +182,15 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", choices=[[], *PARTS])
     parser.add_argument("--model", help="a folder from `sgec train nus`; else the shipped one")
+    parser.add_argument(
+        "--propose-above",
+        type=float,
+        default=Settings().correct.propose_above,
+        help="for the neural rows; choose it by the tune half's score alone",
+    )
     arguments = parser.parse_args()
     chosen = with_options(Settings(), engine="nus", steps_model=arguments.model)
+    chosen = with_options(chosen, propose_above=arguments.propose_above)
     for part in arguments.parts or PARTS:
         print(f"## {part}")
         PARTS[part](arguments.data, chosen)
