@@ -69,7 +69,8 @@ def _slip_features(typed: str, meant: str) -> list[str]:
         f"capital {lower != meant}",
         *(f"has {mark}" for mark in " -'" if mark in meant),
     ]
-    for kind, at, meant_at in Levenshtein.editops(typed, lower).as_list():
+    for operation in Levenshtein.editops(typed, lower):
+        kind, at, meant_at = operation.tag, operation.src_pos, operation.dest_pos
         old = "" if kind == "insert" else typed[at]
         new = "" if kind == "delete" else lower[meant_at]
         before, after = typed[max(at - 1, 0) : at], typed[at + len(old) :][:1]
