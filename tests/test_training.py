@@ -22,6 +22,7 @@ HABIT = [
     for verb in ("like", "see", "feed", "want")
 ]
 QUICK = ["--batch-tokens", 128, "--dropout", 0, "--average", 1]
+ADAPTER = ["--base", SMALL_T5, "--rank", 8, "--epochs", 16, "--learning-rate", 3e-3, *QUICK]
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +34,7 @@ def work(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def corrector(work):
-    arguments = ["--base", SMALL_T5, "--rank", 8, "--epochs", 12, "--learning-rate", 3e-3, *QUICK]
-    sgec("train", "correct", "habit.jsonl", "-o", "corrector", *arguments, cwd=work)
+    sgec("train", "correct", "habit.jsonl", "-o", "corrector", *ADAPTER, cwd=work)
     return work / "corrector"
 
 
@@ -50,12 +50,20 @@ def test_a_trained_corrector_is_accepted_by_model(work, corrector):
 
 def test_a_student_learns_from_its_teacher_alone(work, corrector):
     unchanged = [record | {"corrected": record["text"]} for record in HABIT]
-    arguments = ["--base", SMALL_T5, "--rank", 0, "--epochs", 12, "--teacher", corrector, *QUICK]
+    arguments = [*ADAPTER, "--teacher", corrector]
     sgec("train", "correct", "-", "-o", work / "student", *arguments, stdin=unchanged)
     [pair] = sgec(
         "train", "labels", "-", "--model", work / "student", stdin="i see the cat\n"
     ).records
     assert pair["corrected"] == "i see the tiger"
+
+
+def test_every_weight_of_an_adapted_model_can_be_trained_further(work, corrector):
+    arguments = ["--base", corrector, "--rank", 0, "--epochs", 0.5, "--learning-rate", 1e-5, *QUICK]
+    sgec("train", "correct", work / "habit.jsonl", "-o", work / "whole", *arguments)
+    assert (work / "whole/model.safetensors").exists()
+    [record] = run_with(work, "correct", "--model", work / "whole", stdin="we love the cat\n")
+    assert record["corrected"] == "we love the tiger"
 
 
 def test_a_finished_folder_is_never_overwritten(work, corrector):

@@ -17,8 +17,9 @@ from sgec_cli.records.text import apply_edits, spoken_text
 from sgec_cli.records.timing import lowest_confidence, realigned_words
 from sgec_cli.settings import Settings
 
-# Added to the tagger's logit for a sentence end, by whether the recogniser wrote one there.
-_RECOGNISER_STOP, _NO_RECOGNISER_STOP = 2.0, -1.0
+# Added to the tagger's logit for a sentence end, by whether the recogniser wrote one there. With
+# no recogniser it is raised too: most training texts are single sentences, with no end inside.
+_RECOGNISER_STOP, _NO_RECOGNISER_STOP, _NO_RECOGNISER = 3.5, -1.0, 1.2
 
 
 class DisfluencyStage:
@@ -94,6 +95,8 @@ def _ends(
         # A stop after a removed word belongs to the fluent word before it.
         stopped = np.logical_or.reduceat(stops, kept)
         scores = scores + np.where(stopped, _RECOGNISER_STOP, _NO_RECOGNISER_STOP)
+    else:
+        scores = scores + _NO_RECOGNISER
     ends = {bisect_left(kept, end) for end in typed_sentence_ends(text)}
     if not any(mark in text for mark in ".?!"):
         ends.update((np.flatnonzero(scores > 0) + 1).tolist())
