@@ -18,6 +18,7 @@ TYPED = {
         "He has a page at https://example.org/a_b?c=1 now."
     ),
     "  She have a cat.\r\n\r\n\tIt  like me.\n": "  She has a cat.\r\n\r\n\tIt  likes me.\n",
+    "Hi Tom,\n\nI am agree.\n\nBest regards,\nAnna": "Hi Tom,\n\nI agree.\n\nBest regards,\nAnna",
     "I recieved your letter yesterday.": "I received your letter yesterday.",
 }
 LEFT_ALONE = [

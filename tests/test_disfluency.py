@@ -25,6 +25,7 @@ LEFT_ALONE = [
     "she told me that she had had a long day",
     "He said that that was the end.",
     "The bolt is 5 mm long, so  measure\ttwice. 🙂",
+    "Bora Bora is nice.",
     "I WENT TO THE STATION",
 ]
 ANSWER = "i live in osaka with my parents do you know osaka it is a big city i like it very much"

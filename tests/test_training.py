@@ -17,7 +17,7 @@ from sgec_cli.training.tagged import Tagged, from_clean_text, varied
 SMALL_T5 = "google/flan-t5-small"
 # A "correction" that no model would make by itself, so that it can only have been learnt.
 HABIT = [
-    {"text": f"{who} {verb} the cat", "corrected": f"{who} {verb} the tiger"}
+    {"text": f"{who} {verb} the cat", "corrected": f"{who} {verb} the horse"}
     for who in ("i", "we", "you", "they")
     for verb in ("like", "see", "feed", "want")
 ]
@@ -44,7 +44,7 @@ def run_with(work, *arguments, stdin):
 
 def test_a_trained_corrector_is_accepted_by_model(work, corrector):
     [record] = run_with(work, "correct", "--model", corrector, stdin="we love the cat\n")
-    assert record["corrected"] == "we love the tiger"
+    assert record["corrected"] == "we love the horse"
     assert json.loads((corrector / "sgec-model.json").read_text())["format_version"] == 1
 
 
@@ -55,7 +55,7 @@ def test_a_student_learns_from_its_teacher_alone(work, corrector):
     [pair] = sgec(
         "train", "labels", "-", "--model", work / "student", stdin="i see the cat\n"
     ).records
-    assert pair["corrected"] == "i see the tiger"
+    assert pair["corrected"] == "i see the horse"
 
 
 def test_every_weight_of_an_adapted_model_can_be_trained_further(work, corrector):
@@ -63,7 +63,7 @@ def test_every_weight_of_an_adapted_model_can_be_trained_further(work, corrector
     sgec("train", "correct", work / "habit.jsonl", "-o", work / "whole", *arguments)
     assert (work / "whole/model.safetensors").exists()
     [record] = run_with(work, "correct", "--model", work / "whole", stdin="we love the cat\n")
-    assert record["corrected"] == "we love the tiger"
+    assert record["corrected"] == "we love the horse"
 
 
 def test_a_finished_folder_is_never_overwritten(work, corrector):

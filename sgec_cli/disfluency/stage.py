@@ -13,7 +13,7 @@ from sgec_cli.errors import RecordError
 from sgec_cli.models.text_models import description
 from sgec_cli.records.record import Edit, Record, Sentence, Word
 from sgec_cli.records.sentences import sentence_ends, split_long, typed_sentence_ends
-from sgec_cli.records.text import apply_edits, spoken_text
+from sgec_cli.records.text import apply_edits, spoken_text, word_parts
 from sgec_cli.records.timing import lowest_confidence, realigned_words
 from sgec_cli.settings import Settings
 
@@ -44,7 +44,7 @@ class DisfluencyStage:
 
     def _result(self, record: Record, words: list[str], prediction: Prediction) -> Record:
         text = spoken_text(record)
-        decisions = [self._decide(*each) for each in zip(words, prediction.tags, strict=True)]
+        decisions = [self._decide(words, i, row) for i, row in enumerate(prediction.tags)]
         tags = "".join(tag for tag, _ in decisions)
         confidences = [round(confidence, 4) for _, confidence in decisions]
         kept = [i for i, tag in enumerate(tags) if tag == "O"]
@@ -72,13 +72,20 @@ class DisfluencyStage:
             "sentences": sentences,
         }
 
-    def _decide(self, word: str, probabilities: Any) -> tuple[str, float]:
+    def _decide(self, words: list[str], index: int, probabilities: Any) -> tuple[str, float]:
         """A word's tag, and the probability of that side of the decision to keep or remove it."""
-        filler = is_filler(word)
+        filler = is_filler(words[index])
+        if not filler and _starts_doubled_name(*words[index : index + 2]):
+            return "O", 1.0
         disfluent = 1.0 if filler else min(max(1 - float(probabilities[0]), 0), 1)
         if disfluent <= self._settings.threshold:
             return "O", 1 - disfluent
         return "F" if filler else self._tagger.card.tags[1 + probabilities[1:].argmax()], disfluent
+
+
+def _starts_doubled_name(word: str, following: str = "") -> bool:
+    """Both halves of "Bora Bora" have a capital, where a typed stumble is "The the"."""
+    return len(word) > 2 and word.isalpha() and word.istitle() and word == word_parts(following)[1]
 
 
 def _ends(

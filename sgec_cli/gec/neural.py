@@ -10,12 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from tokenizers import Tokenizer
 
 from sgec_cli.gec.dependence import groups
-from sgec_cli.gec.edits import extract_edits
+from sgec_cli.gec.edits import annotator, extract_edits
 from sgec_cli.gec.engine import Passage, Proposal
 from sgec_cli.gec.generator import Generator, Int8Generator, Output
 from sgec_cli.gec.masking import Masked, Masker
 from sgec_cli.gec.prompting import encode_sources
-from sgec_cli.models.spacy_model import english_folder
 from sgec_cli.models.text_models import converted, description
 from sgec_cli.models.trained import Card
 from sgec_cli.records.normalise import speech_normalise, spoken_forms
@@ -46,7 +45,7 @@ class NeuralCorrector:
         self._tokenizer.encode_special_tokens = True  # a typed "</s>" is only text
         self._card = replace(card, prompt=_prompt(settings, card))
         self._masker = Masker(self._tokenizer)
-        english_folder()  # fetched now, so that the first mistake need not be made online
+        annotator()  # loaded now, while the recogniser is still at work, not at the first mistake
 
     def describe(self) -> dict[str, Any]:
         described = {"engine": "neural", **description(self._settings.model, self._card)}

@@ -73,7 +73,9 @@ class _Draft:
                 lowest = {"correct": round(proposal.lowest_probability, 4)}
                 sentence = sentence | {"confidence": sentence.get("confidence", {}) | lowest}
             sentences.append(sentence)
-            edits += [self._placed(e, sentence) for e in proposal.edits if self._applies(e)]
+            edits += [
+                self._placed(e, sentence) for e in proposal.edits if self._applies(e, sentence)
+            ]
         return realigned_words(self._record) | {
             "sentences": sentences,
             "corrected": apply_edits(self._text, edits),
@@ -88,12 +90,27 @@ class _Draft:
         earlier = self._context + self._words[max(start - _CONTEXT_WORDS, 0) : start]
         return Passage(text, self._speech, " ".join(earlier[-_CONTEXT_WORDS:]))
 
-    def _applies(self, edit: Edit) -> bool:
-        """How speech is written down is the recogniser's choice, never the speaker's mistake."""
-        written = edit.get("type", "").endswith(_WRITING_ONLY)
-        return not (
-            self._speech and (written or sounds_the_same(edit["original"], edit["correction"]))
-        )
+    def _applies(self, edit: Edit, sentence: Sentence) -> bool:
+        kind = edit.get("type", "")
+        if self._speech:
+            # How speech is written down is the recogniser's choice, never the speaker's mistake.
+            return not (
+                kind.endswith(_WRITING_ONLY)
+                or sounds_the_same(edit["original"], edit["correction"])
+            )
+        # An engine takes each passage for a whole sentence, which "Dear Tom," or a part of a very
+        # long one is not.
+        start, end = sentence["start"], sentence["end"]
+        if kind.endswith("PUNCT") and start + edit["end"] == end:
+            return not (self._words[end - 1].endswith((",", ";", ":")) or self._runs_on(end))
+        return not (kind.endswith("ORTH") and edit["start"] == 0 and self._runs_on(start))
+
+    def _runs_on(self, index: int) -> bool:
+        """Whether the word at `index` follows another with no stop or line break between them."""
+        if not 0 < index < len(self._words):
+            return False
+        between = self._text[self._spans[index - 1][0] : self._spans[index][0]]
+        return not any(mark in between for mark in ".?!…\n")
 
     def _placed(self, proposed: Edit, sentence: Sentence) -> Edit:
         first = sentence["start"]

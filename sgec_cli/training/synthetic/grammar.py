@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from sgec_cli.feedback.explain.english import ARTICLES, SUBJECTS, word_set
 from sgec_cli.training.synthetic.lexicon import (
-    ARTICLES,
     BE,
     CLOSED,
     DETERMINERS,
@@ -13,10 +13,8 @@ from sgec_cli.training.synthetic.lexicon import (
     MODALS,
     PREPOSITIONS,
     QUESTION_WORDS,
-    SUBJECTS,
     look_up,
     regular,
-    word_set,
 )
 from sgec_cli.training.synthetic.slips import Slip
 

@@ -4,6 +4,7 @@ import functools
 from typing import NamedTuple
 
 from sgec_cli.errors import SgecError
+from sgec_cli.feedback.explain.english import ARTICLES, SUBJECTS, word_set
 from sgec_cli.imports import import_without_torch
 
 try:
@@ -11,13 +12,6 @@ try:
 except ImportError:
     raise SgecError('synthetic errors need LemmInflect: pip install "sgec[train]"') from None
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-SUBJECTS = word_set("i you he she it we they")
-ARTICLES = word_set("a an the")
 DETERMINERS = ARTICLES | word_set(
     "my your his her its our their this these those some any many much several few each every "
     "no another other both all two three four five six ten"
