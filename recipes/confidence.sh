@@ -9,9 +9,10 @@ source "$recipes/steps.sh"
 own=$work/confidence
 mkdir -p "$own"
 
-# Learners whom the corrector has not learnt from: as text, and in synthetic voices.
+# Training speakers, so that the development set stays a fair test: as text, and in synthetic voices.
+speakers=(00008 00309 00337 00370 00440 00479 00527 00559 00809 00821 00832 00845 00857 00867)
 sgec import nict-jle "$data/nict-jle/original.tar.xz" --context \
-  --speakers "$recipes/nict-jle-calibration-speakers.txt" > "$own/sentences.jsonl"
+  --speakers <(printf '%s\n' "${speakers[@]}") > "$own/sentences.jsonl"
 for style in turns fluent; do
   if [ ! -d "$own/$style" ]; then
     python "$recipes/speak.py" "$own/sentences.jsonl" "$own/$style.partial" "$style"
@@ -20,10 +21,10 @@ for style in turns fluent; do
   write "$own/heard-$style.jsonl" sgec transcribe --manifest "$own/$style/manifest.jsonl"
 done
 
-# Typed text that was held out of training: model-written mistakes, and sentences with none.
+# Typed text: model-written mistakes that were held out of training, and sentences with none.
 {
-  grep '"text":"[A-Z]' "$work/model-written-dev.jsonl"
-  sed -n '1,1000s/"id":"/&clean-/p' "$work/clean-dev.jsonl"
+  sed -n 1~5p "$work/model-written-dev.jsonl"
+  sed -n '1,700s/"id":"/&clean-/p' "$work/clean-dev.jsonl"
 } > "$own/typed.jsonl"
 
 # Every edit is proposed, so that the model holds at any --propose-above.

@@ -22,7 +22,8 @@ FORMAT_VERSION = 1
 SHIPPED_MODEL = SHIPPED / "confidence.json"
 # Where the audio fits the correction at least half as well as the recognised words, the learner
 # gets the benefit of the doubt, whatever the fit has learnt from synthetic voices.
-_NEARLY_AS_LIKELY, _BENEFIT_OF_THE_DOUBT = math.log(0.5), 0.4
+_NEARLY_AS_LIKELY, _BENEFIT_OF_THE_DOUBT = math.log(0.5), 0.2
+_ROLES = {"transcribe": "recogniser", "disfluency": "tagger", "correct": "corrector"}
 Weights = dict[str, Annotated[float, msgspec.Meta(ge=-1e3, le=1e3)]]
 
 
@@ -70,7 +71,7 @@ class ConfidenceModel(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
     def strangers(self, record: Record) -> list[str]:
         """The models behind a record that this one was not fitted for, in words."""
         return [
-            f"the {stage} model {name}"
+            f"the {_ROLES[stage]} {name}"
             for stage, name in models_behind(record).items()
             if name not in self.fitted_for.get(stage, [])
         ]

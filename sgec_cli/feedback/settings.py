@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 Method = Literal["calibrated", "sentence", "edit"]
 # Each method has a scale of its own.
-DEFAULT_CUT_OFF: dict[Method, float] = {"calibrated": 0.4, "sentence": 0.6, "edit": 0.6}
+DEFAULT_CUT_OFF: dict[Method, float] = {"calibrated": 0.3, "sentence": 0.6, "edit": 0.6}
 
 
 class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +33,7 @@ class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
             description="The calibrated method also rejects an edit whose words are less likely "
             "than this to have been heard right.",
         ),
-    ] = 0.5
+    ] = 0.3
     confidence_model: Annotated[
         str | None, Meta(description="A file from `sgec train confidence`; else the shipped one.")
     ] = None
