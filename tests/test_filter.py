@@ -152,6 +152,17 @@ def test_a_mishearing_is_not_blamed_on_the_learner():
         assert reasons(filtered(record)) == {"cats": "misheard"}
 
 
+def test_typed_text_needs_more_to_lose_its_only_doubtful_word():
+    def shown(text, *confidences):
+        result = filtered(shipped(sure(typed("1", text), *confidences)))
+        return [edit["correction"] for edit in result["edits"]]
+
+    assert shown("She has one of the [cat>cats|R:NOUN:NUM] here.", 0.7) == []
+    assert shown("She has one of the [cat>cats|R:NOUN:NUM] here.", 0.97) == ["cats"]
+    two = "She [have>has|R:VERB:SVA] one of the [cat>cats|R:NOUN:NUM] here."
+    assert shown(two, 0.99, 0.7) == ["has", "cats"]
+
+
 def test_a_removed_filler_is_not_a_missing_capital():
     record = typed("1", "[she>She|R:ORTH] met [tom>Tom|R:ORTH] there.")
     record |= {"fluent": record["text"], "text": "Um, " + record["text"], "tags": "FOOOO"}

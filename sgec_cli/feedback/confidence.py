@@ -20,9 +20,9 @@ from sgec_cli.records.record import Probability, Record
 # Raise it when a feature changes its meaning.
 FORMAT_VERSION = 1
 SHIPPED_MODEL = SHIPPED / "confidence.json"
-# Where the audio fits the correction at least half as well as the recognised words, the learner
-# gets the benefit of the doubt, whatever the fit has learnt from synthetic voices.
-_NEARLY_AS_LIKELY, _BENEFIT_OF_THE_DOUBT = math.log(0.5), 0.2
+# Whatever the fit has learnt from synthetic voices, the learner gets the benefit of the doubt where
+# the audio fits the correction nearly as well, or the words there are most unlikely to be right.
+_NEARLY_AS_LIKELY, _GARBLED, _BENEFIT_OF_THE_DOUBT = math.log(0.65), 0.1, 0.2
 _ROLES = {"transcribe": "recogniser", "disfluency": "tagger", "correct": "corrector"}
 Weights = dict[str, Annotated[float, msgspec.Meta(ge=-1e3, le=1e3)]]
 
@@ -64,7 +64,9 @@ class ConfidenceModel(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
         heard = 1.0
         if site.source.recognised:
             heard = _logistic(self.hearing, hearing_features(site, self.word_probability))
-            if (acoustic_margin(site) or 0.0) > _NEARLY_AS_LIKELY:
+            words = site.source.heard[slice(*site.around(1))]
+            sound = math.prod(self.word_probability(w.get("confidence", 1.0)) for w in words)
+            if sound < _GARBLED or (acoustic_margin(site) or 0.0) > _NEARLY_AS_LIKELY:
                 heard = min(heard, _BENEFIT_OF_THE_DOUBT)
         return Judgement(heard, _logistic(self.grammar, grammar_features(site)))
 

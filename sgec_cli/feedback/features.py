@@ -14,6 +14,8 @@ from sgec_cli.records.text import word_parts
 Features = dict[str, float]
 WordMap = Callable[[float], float]
 _SURE = 1e-4
+# The median beside an edit from audio. Skipping the tagger must not make a place look safer.
+_USUAL_TAGGER = 0.985
 _WORD_CHOICE = ("OTHER", "VERB", "NOUN", "PRON", "ADJ", "ADV")
 
 
@@ -51,7 +53,7 @@ def hearing_features(site: Site, word_map: WordMap) -> Features:
         "doubt:beside_removed": float(bool(site.removed_beside)),
         "doubt:sentence_edge": float(edit["start"] == start or edit["end"] == end),
         # Misheard words make an odd sentence, which the text models notice too.
-        "doubt:tagger": _tagger_doubt(site),
+        "doubt:tagger": _tagger_doubt(site, untagged=_USUAL_TAGGER),
         "doubt:corrector": _doubt(site.weakest),
         "doubt:word_choice": float(site.kind in _WORD_CHOICE),
     }
@@ -69,8 +71,10 @@ def grammar_features(site: Site) -> Features:
         "typed": float(not source.speech),
         "doubt:corrector": _doubt(site.weakest),
         "doubt:corrector_log": -math.log(max(site.weakest, 0.05)),
+        # Typed text is often flawless, and a writer who errs seldom errs just once.
+        "doubt:typed_alone": _doubt(site.weakest) * (site.alone and not source.speech),
         "doubt:corrector_sentence": 1 - sentence.get("correct", 1.0),
-        "doubt:tagger": _tagger_doubt(site),
+        "doubt:tagger": _tagger_doubt(site, untagged=1.0),
         "doubt:recogniser_sentence": 1 - sentence.get("transcribe", 1.0),
         "doubt:beside_repair": float(bool(set(site.removed_beside) - {"F"})),
         "doubt:sentence_break": float(_at_doubtful_break(site)),
@@ -89,9 +93,9 @@ def _doubt(probability: float) -> float:
     return (math.log((1 - held) / held) - math.log(_SURE / (1 - _SURE))) / 3
 
 
-def _tagger_doubt(site: Site) -> float:
+def _tagger_doubt(site: Site, untagged: float) -> float:
     confidence = site.source.tagger_confidence(*site.around(1))
-    return 0.0 if confidence is None else _doubt(confidence)
+    return _doubt(untagged if confidence is None else confidence)
 
 
 def _is_slight(original: str, correction: str) -> bool:

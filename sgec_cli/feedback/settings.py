@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 Method = Literal["calibrated", "sentence", "edit"]
 # Each method has a scale of its own.
 DEFAULT_CUT_OFF: dict[Method, float] = {"calibrated": 0.3, "sentence": 0.6, "edit": 0.6}
+# F0.5 gains from an edit whose chance is above 0.8 times the score, and typed text scores higher.
+TYPED_CUT_OFF = 0.6
 
 
 class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,9 +22,9 @@ class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
     min_confidence: Annotated[
         Annotated[float, Meta(ge=0, le=1)] | None,
         Meta(
-            description="Reject edits below this confidence; else "
-            + ", ".join(f"{value} for {name}" for name, value in DEFAULT_CUT_OFF.items())
-            + "."
+            description=f"Reject edits below this confidence; else {DEFAULT_CUT_OFF['calibrated']} "
+            f"for speech and {TYPED_CUT_OFF} for typed text, or {DEFAULT_CUT_OFF['edit']} with the "
+            "paper's methods."
         ),
     ] = None
     min_heard: Annotated[
@@ -63,5 +65,7 @@ class FilterSettings(Struct, frozen=True, forbid_unknown_fields=True):
             "correct": self.correct_weight,
         }
 
-    def cut_off(self, method: Method) -> float:
-        return DEFAULT_CUT_OFF[method] if self.min_confidence is None else self.min_confidence
+    def cut_off(self, method: Method, speech: bool = True) -> float:
+        if self.min_confidence is not None:
+            return self.min_confidence
+        return TYPED_CUT_OFF if method == "calibrated" and not speech else DEFAULT_CUT_OFF[method]

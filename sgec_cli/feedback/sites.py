@@ -65,6 +65,8 @@ class Site:
     # A corrector writes from left to right, so it is sure of what follows from a doubtful edit.
     group: int
     weakest: float
+    # Whether the corrector finds nothing else likely to be wrong with the sentence.
+    alone: bool
 
     @property
     def kind(self) -> str:
@@ -119,13 +121,13 @@ def edit_sites(record: Record) -> list[Site]:
     sites: list[Site] = []
     for number, together in groupby(edits, lambda edit: bisect_right(starts, edit["start"]) - 1):
         own = list(together)
+        found = groups(own, source.words)
+        weakest = [min(own[index].get("confidence", 0.5) for index in group) for group in found]
+        likely = sum(confidence > 0.5 for confidence in weakest)
         placed = {}
-        for group in groups(own, source.words):
-            weakest = min(own[index].get("confidence", 0.5) for index in group)
-            for index in group:
-                placed[index] = Site(
-                    own[index], source, source.sentences[number], len(sites) + group[0], weakest
-                )
+        for group, confidence in zip(found, weakest, strict=True):
+            shared = (len(sites) + group[0], confidence, likely - (confidence > 0.5) == 0)
+            placed |= {i: Site(own[i], source, source.sentences[number], *shared) for i in group}
         sites += [placed[index] for index in range(len(own))]
     return sites
 

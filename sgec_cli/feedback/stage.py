@@ -35,6 +35,7 @@ class FilterStage:
             described["model"] = settings.confidence_model or "shipped"
             described["weights"] = self.model.fingerprint
             described["min_heard"] = settings.min_heard
+            described["min_confidence_typed"] = settings.cut_off("calibrated", speech=False)
         return described | {
             "min_confidence": settings.cut_off(settings.method),
             "module_weights": settings.weights,
@@ -97,7 +98,7 @@ class FilterStage:
             edit = _judged(site, confidence, figures)
             if heard < self._settings.min_heard:
                 edit["reason"] = "misheard"
-            elif edit["confidence"] < self._settings.cut_off("calibrated"):
+            elif edit["confidence"] < self._settings.cut_off("calibrated", site.source.speech):
                 edit["reason"] = "misheard" if heard < grammar else "low_confidence"
             yield edit
 
