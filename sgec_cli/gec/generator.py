@@ -59,7 +59,7 @@ class Int8Generator:
         rows = [[self._tokenizer.id_to_token(i) for i in source] for source in sources]
         limits = [longest_output(len(source)) for source in sources]
         if len(sources[0]) < _width(sources[0]):
-            # CTranslate2 pads to the longest row, so one of full width is added, and stopped at once.
+            # CTranslate2 pads to the longest row, so a full-width one is added and stopped at once.
             rows.append(rows[0][:1] * _width(sources[0]))
             limits.append(0)
         steps: list[list[Any]] = [[] for _ in rows]
