@@ -9,10 +9,9 @@ data=$(realpath "${1:?usage: recipes/adapt.sh DATA WORK [MINUTES]}")
 mkdir -p "${2:?usage: recipes/adapt.sh DATA WORK [MINUTES]}"
 cd "$2"
 
-# 1. Recordings with manual transcripts, by speakers whom nothing is measured or calibrated on.
-cat "$recipes"/nict-jle-{dev,calibration}-speakers.txt > held-out-speakers.txt
+# 1. Recordings with manual transcripts, by speakers whom nothing is measured on.
 write sentences.jsonl sgec import nict-jle "$data/nict-jle/original.tar.xz" \
-  --exclude-speakers held-out-speakers.txt
+  --exclude-speakers "$recipes/nict-jle-dev-speakers.txt"
 [ -e speech/manifest.jsonl ] || python "$recipes/speak_uncorrected.py" sentences.jsonl speech "${3:-20}"
 
 # 2. Pseudo-references of both kinds, from one pass of the recogniser.

@@ -78,38 +78,24 @@ def test_an_hour_of_words_is_aligned_throughout():
     assert set(tags) == {"O", "R"}
 
 
-def edit(start, original, correction, kind):
-    end = start + len(original.split())
-    return {
-        "start": start,
-        "end": end,
-        "original": original,
-        "correction": correction,
-        "type": kind,
-    }
-
-
 @pytest.mark.parametrize(
     ("heard", "expected", "reason"),
     [
-        ("so she have a new dog", "so she has a new dog", "moved by an extra word"),
-        ("she have a few dog", "she has a few dog", "a mishearing stays"),
-        ("we have a new dog", "we have a new dog", "its neighbour was misheard"),
-        ("she has a new dog", "she has a new dog", "the recogniser had fixed it"),
+        ("so she have two very old dog", "so she has two very old dogs", "moved by an extra word"),
+        ("she have two berry old dog", "she has two berry old dogs", "a mishearing stays"),
+        ("we have two very old dog", None, "a neighbour was misheard"),
+        ("she has two very old dog", None, "the recogniser had fixed one"),
+        ("she have two very old frog", None, "half a correction would teach missing mistakes"),
     ],
 )
-def test_edits_are_carried_where_they_hold(heard, expected, reason):
-    manual, edits = "she have a new dog", [edit(1, "have", "has", "R:VERB:SVA")]
-    assert apply_edits(heard, carried_edits(heard.split(), manual.split(), edits)) == expected, (
-        reason
-    )
-
-
-def test_edits_that_need_each_other_are_dropped_together():
-    manual = ["i", "like", "this", "very", "old", "book", "too"]
-    edits = [edit(2, "this", "these", "R:DET"), edit(5, "book", "books", "R:NOUN:NUM")]
-    assert carried_edits(manual, manual, edits) == edits
-    assert carried_edits([*manual[:5], "look", "too"], manual, edits) == []
+def test_edits_are_carried_only_if_all_hold(heard, expected, reason):
+    manual = "she have two very old dog"
+    edits = [
+        {"start": 1, "end": 2, "original": "have", "correction": "has"},
+        {"start": 5, "end": 6, "original": "dog", "correction": "dogs"},
+    ]
+    carried = carried_edits(heard.split(), manual.split(), edits)
+    assert (carried and apply_edits(heard, carried)) == expected, reason
 
 
 def test_recordings_become_sentences_that_both_trainers_read():

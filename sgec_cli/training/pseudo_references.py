@@ -176,8 +176,9 @@ def _misheard(sentence: _Sentence) -> float:
 
 
 def _training_record(heard: Record, manual: Record, paper: bool) -> Record:
-    corrected = manual["corrected"]
-    if not paper:
-        edits = carried_edits(heard["fluent"].split(), manual["fluent"].split(), manual["edits"])
-        corrected = apply_edits(heard["fluent"], edits)
-    return heard | {"corrected": corrected, "ref": {"fluent": manual["fluent"]}}
+    """Without `corrected`, it only serves the tagger."""
+    record = heard | {"ref": {"fluent": manual["fluent"]}}
+    if paper:
+        return record | {"corrected": manual["corrected"]}
+    edits = carried_edits(heard["fluent"].split(), manual["fluent"].split(), manual["edits"])
+    return record if edits is None else record | {"corrected": apply_edits(heard["fluent"], edits)}

@@ -6,7 +6,6 @@ from itertools import groupby, pairwise
 from rapidfuzz.distance import Indel
 
 from sgec_cli.disfluency.fillers import is_filler
-from sgec_cli.gec.dependence import groups
 from sgec_cli.metrics.alignment import cuts
 from sgec_cli.records.record import Edit
 from sgec_cli.training.tagged import DISFLUENT
@@ -46,28 +45,27 @@ def carried_tags(heard: Sequence[str], manual: Sequence[str], tags: str) -> str:
     return _with_repeats(heard, carried)
 
 
-def carried_edits(heard: Sequence[str], manual: list[str], edits: list[Edit]) -> list[Edit]:
-    """The edits of one manual sentence that still hold for the heard words, at their positions.
+def carried_edits(
+    heard: Sequence[str], manual: Sequence[str], edits: list[Edit]
+) -> list[Edit] | None:
+    """A manual sentence's edits at the heard words' positions, or None unless all still hold.
 
-    An edit holds if its words and both neighbours were heard right. Edits that only make sense
-    together go together.
+    An edit holds if its words and both neighbours were heard right. Carrying only some would
+    teach a corrector to pass over mistakes.
     """
     heard_at = {
         position: i
         for i, position in enumerate(align(heard, manual))
         if position is not None and heard[i] == manual[position]
     }
-
-    def moved(edit: Edit) -> Edit | None:
+    moved = []
+    for edit in edits:
         around = range(max(edit["start"] - 1, 0), min(edit["end"] + 1, len(manual)))
         shifts = {heard_at[j] - j if j in heard_at else None for j in around}
         if len(shifts) != 1 or (shift := shifts.pop()) is None:
             return None
-        return edit | {"start": edit["start"] + shift, "end": edit["end"] + shift}
-
-    placed = [moved(edit) for edit in edits]
-    kept = {i for group in groups(edits, manual) if all(placed[j] for j in group) for i in group}
-    return [edit for i, edit in enumerate(placed) if edit and i in kept]
+        moved.append(edit | {"start": edit["start"] + shift, "end": edit["end"] + shift})
+    return moved
 
 
 def _with_repeats(words: Sequence[str], tags: list[str]) -> str:
