@@ -11,7 +11,10 @@ from sgec_cli.gec.prompting import longest_output
 from sgec_cli.imports import import_without_torch
 from sgec_cli.models.allocator import keep_freed_memory
 
-_BATCH = 64
+# Attention's keys and values take about 0.2 MB for each token of a batch.
+_BATCH_TOKENS = 1200
+# Each step reads all the weights, so a few sentences cost a core no more than one does.
+_SMALLEST_SHARE = 32
 _WIDTH_STEP = 24
 
 
@@ -41,13 +44,14 @@ class Int8Generator:
         self._translator = import_without_torch("ctranslate2").Translator(
             str(folder / "int8"), compute_type="int8", inter_threads=cores, intra_threads=1
         )
-        keep_freed_memory(128)
+        keep_freed_memory(64)
 
     def generate(self, sources: list[list[int]]) -> list[Output]:
-        size = min(_BATCH, -(-len(sources) // self._cores))
+        share = max(-(-len(sources) // self._cores), _SMALLEST_SHARE)
         order = sorted(range(len(sources)), key=lambda i: -len(sources[i]))
         batches = []
-        for _, group in groupby(order, key=lambda i: _width(sources[i])):
+        for width, group in groupby(order, key=lambda i: _width(sources[i])):
+            size = min(share, max(_BATCH_TOKENS // width, 1))
             while batch := list(islice(group, size)):
                 batches.append(batch)
         decoded = self._pool.map(self._decode, ([sources[i] for i in batch] for batch in batches))

@@ -9,6 +9,9 @@ Item = TypeVar("Item")
 
 # Long enough for a burst of records to arrive as one batch, too short for anyone to notice.
 _LINGER_SECONDS = 0.002
+# While records come in bursts, a pause must be this long to end one: their writer shares the cores.
+_BURST_GAP_SECONDS = 0.03
+_LONGEST_BURST_GAPS = 8
 # About this many characters fill a batch too, so that memory does not depend on its size.
 _FULL_WEIGHT = 2_000_000
 
@@ -39,18 +42,19 @@ class _Batches(Iterator[list[Item]]):
         self._arrived: list[Item] = []
         self._weight = 0
         self._end: BaseException | None = None
-        self._closed = False
+        self._closed = self._in_bursts = False
         self._changed = threading.Condition()
         threading.Thread(target=self._read, args=(items,), daemon=True).start()
 
     def __next__(self) -> list[Item]:
         with self._changed:
             self._changed.wait_for(lambda: self._arrived or self._end)
-            self._changed.wait_for(lambda: self._is_full() or self._end, _LINGER_SECONDS)
+            self._linger()
             if not self._arrived and self._end:
                 raise self._end
             batch, self._arrived = self._arrived, []
             self._weight = 0
+            self._in_bursts = len(batch) > 1
             self._changed.notify_all()
             return batch
 
@@ -59,6 +63,15 @@ class _Batches(Iterator[list[Item]]):
         with self._changed:
             self._closed = True
             self._changed.notify_all()
+
+    def _linger(self) -> None:
+        """Wait for the rest of a burst, but never for long, nor once the input is idle."""
+        for _ in range(_LONGEST_BURST_GAPS):
+            count = len(self._arrived)
+            gap = _BURST_GAP_SECONDS if self._in_bursts or count > 1 else _LINGER_SECONDS
+            done = self._changed.wait_for(lambda: self._is_full() or self._end, gap)
+            if done or len(self._arrived) == count:
+                return
 
     def _is_full(self) -> bool:
         return len(self._arrived) >= self._size or self._weight >= _FULL_WEIGHT
