@@ -12,7 +12,7 @@ from sgec_cli.imports import import_without_torch
 from sgec_cli.models.allocator import keep_freed_memory
 
 # Attention's keys and values take about 0.2 MB for each token of a batch.
-_BATCH_TOKENS = 1200
+_BATCH_TOKENS = 864
 # Each step reads all the weights, so a few sentences cost a core no more than one does.
 _SMALLEST_SHARE = 32
 _WIDTH_STEP = 24
@@ -44,7 +44,7 @@ class Int8Generator:
         self._translator = import_without_torch("ctranslate2").Translator(
             str(folder / "int8"), compute_type="int8", inter_threads=cores, intra_threads=1
         )
-        keep_freed_memory(64)
+        keep_freed_memory(32)
 
     def generate(self, sources: list[list[int]]) -> list[Output]:
         share = max(-(-len(sources) // self._cores), _SMALLEST_SHARE)

@@ -11,6 +11,9 @@ import onnxruntime
 from sgec_cli.asr.parakeet.description import Description
 from sgec_cli.asr.search.vocabulary import Indices, Rows
 
+# About 12 s. The memory of a longer chunk is given back, since the text stages need it next.
+_LONG_CHUNK_FEATURES = 1200 * 128
+
 
 class Networks(Protocol):
     description: Description
@@ -46,13 +49,16 @@ class OnnxNetworks:
         the others on the session's: more threads than cores would spin, waiting for each other.
         """
         inputs = {"features": features}
+        options = onnxruntime.RunOptions()
+        if features.size > _LONG_CHUNK_FEATURES:
+            options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         if self._on_own_thread.acquire(blocking=not self._has_pool):
             try:
-                return self._encoder.run(None, inputs)[0][0]
+                return self._encoder.run(None, inputs, options)[0][0]
             finally:
                 self._on_own_thread.release()
         answer: Future[tuple[Any, str]] = Future()
-        self._encoder.run_async(None, inputs, _deliver, answer)
+        self._encoder.run_async(None, inputs, _deliver, answer, options)
         outputs, failure = answer.result()
         if failure:
             raise RuntimeError(failure)
