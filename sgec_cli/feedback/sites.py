@@ -124,7 +124,7 @@ def edit_sites(record: Record) -> list[Site]:
         found = groups(own, source.words)
         weakest = [min(own[index].get("confidence", 0.5) for index in group) for group in found]
         likely = sum(confidence > 0.5 for confidence in weakest)
-        placed = {}
+        placed: dict[int, Site] = {}
         for group, confidence in zip(found, weakest, strict=True):
             shared = (len(sites) + group[0], confidence, likely - (confidence > 0.5) == 0)
             placed |= {i: Site(own[i], source, source.sentences[number], *shared) for i in group}
